@@ -1,0 +1,28 @@
+"""When two spellings are one name, and when they only look alike."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+MAX_NAME = 150
+
+
+def tidy(name: str) -> str:
+    """A name as it is stored: composed, on one line, with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", name).replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in letter case, spacing or Unicode form."""
+    return tidy(unicodedata.normalize("NFKC", name).casefold())
+
+
+def search_key(name: str) -> str:
+    """The key without its accents, so that `gabor` finds Gábor and `семен` finds Семён."""
+    return "".join(c for c in unicodedata.normalize("NFD", name_key(name)) if not unicodedata.combining(c))
+
+
+def near_matches(name: str, names: Iterable[str]) -> list[str]:
+    """Up to three of `names` that may be another spelling of `name`, likeliest first."""
+    by_key = {search_key(other): other for other in names}
+    return [by_key[key] for key in difflib.get_close_matches(search_key(name), by_key, cutoff=0.8)]
