@@ -1,10 +1,22 @@
 """When two spellings are one name, and when they only look alike."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable
 
+from core.phrases import Refusal, gettext_noop
+
 MAX_NAME = 150
+# PostgreSQL refuses NUL, spreadsheets refuse the other control characters, and UTF-8 has no lone surrogates.
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def check_text(text: str, limit: int, field: str = "") -> None:
+    if len(text) > limit:
+        raise Refusal(gettext_noop("This is too long. The most characters allowed: %(limit)s."), field, limit=limit)
+    if _UNSTORABLE.search(text):
+        raise Refusal(gettext_noop("This text holds a control character. Please remove it."), field)
 
 
 def tidy(name: str) -> str:

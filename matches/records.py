@@ -32,6 +32,7 @@ MAX_TEAM = 40
 MAX_LOCATION = 200
 MAX_NOTES = 10_000
 MAX_MINUTES = 100_000
+MIN_WEIGHT, MAX_WEIGHT = 0.25, 4
 
 
 @dataclass(slots=True)
@@ -64,6 +65,10 @@ class Record:
     duration: int | None = None
     notes: str = ""
 
+    @property
+    def players(self) -> list[int]:
+        return [seat.player for seat in self.seats if seat.player is not None]
+
     def to_json(self) -> dict[str, Any]:
         return {
             **{name: getattr(self, name) for name in DETAILS},
@@ -75,7 +80,7 @@ class Record:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Record":
         seats = [Seat(**seat) for seat in data["seats"]]
-        return cls(**{**data, "played_at": datetime.fromisoformat(data["played_at"]), "seats": seats})
+        return cls(data["game"], datetime.fromisoformat(data["played_at"]), seats, *(data[name] for name in DETAILS))
 
 
 SEAT_FIELDS = tuple(field.name for field in fields(Seat))

@@ -32,8 +32,3 @@ def parse_score(text: str) -> float | None:
         )
     # Decimal, so that 0.1+0.2 ties with 0.3.
     return float(sum(Decimal(number) * (-1) ** signs.count("-") for signs, number in _TERM.findall(plain)))
-
-
-def score_text(score: float | None) -> str:
-    """A score in digits that `parse_score` reads back as the same number."""
-    return "" if score is None else format(Decimal(repr(score + 0.0)).normalize(), "f")

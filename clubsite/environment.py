@@ -1,0 +1,53 @@
+"""Reading the environment and the data folder for the settings."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
+
+from core.addresses import clean_address
+from core.phrases import Refusal
+
+LOCK_WAIT = 120
+"""Seconds that a writer waits for SQLite's lock: longer than the largest import holds it."""
+
+
+def club_url() -> str:
+    try:
+        return clean_address(os.environ.get("CLUB_URL", ""))
+    except Refusal as refusal:
+        raise ImproperlyConfigured(f"CLUB_URL: {refusal}") from None
+
+
+def secret_key(folder: Path) -> str:
+    file = folder / "secret"
+    if not file.exists() or not file.stat().st_size:
+        with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:  # Readable by its owner alone.
+            draft.write(secrets.token_urlsafe(50))
+        os.replace(draft.name, file)
+    return file.read_text().strip()
+
+
+def database(folder: Path) -> dict[str, Any]:
+    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "club.sqlite3"}
+    if url := os.environ.get("DATABASE_URL"):
+        if not url.startswith(("postgres://", "postgresql://", "sqlite:///")):
+            raise ImproperlyConfigured("DATABASE_URL should look like postgresql://user:password@host/database")
+        try:
+            config = dict(dj_database_url.parse(url))
+        except ValueError as error:
+            raise ImproperlyConfigured(f"DATABASE_URL: {error}") from None
+    if config["ENGINE"].endswith("sqlite3"):
+        pragmas = "journal_mode=WAL", "synchronous=FULL", "journal_size_limit=67108864", "cache_size=-8000"
+        config["OPTIONS"] = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": LOCK_WAIT,
+            "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
+        }
+    else:
+        config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
+    return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}

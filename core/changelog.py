@@ -1,0 +1,53 @@
+"""Writing the change log."""
+
+import json
+from typing import Any
+
+from django.contrib.auth.base_user import AbstractBaseUser
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.forms.models import model_to_dict
+
+from core.models import Entry
+from core.writes import write_lock
+
+Values = dict[str, Any] | None
+
+
+def log(
+    actor: AbstractBaseUser | None,
+    subject: str,
+    subject_id: int | None,
+    action: str,
+    before: Values = None,
+    after: Values = None,
+) -> Entry:
+    return Entry.objects.create(
+        actor_id=actor.pk if actor else None,
+        subject=subject,
+        subject_id=subject_id,
+        action=action,
+        before=before,
+        after=after,
+    )
+
+
+def values_of(row: models.Model) -> dict[str, Any]:
+    return json.loads(json.dumps(model_to_dict(row, exclude=["id"]), cls=DjangoJSONEncoder))
+
+
+def save_logged(row: models.Model, actor: AbstractBaseUser | None) -> Values:
+    """Save a row and log what changed, if anything did. Returns the values that it had."""
+    with write_lock():
+        stored = type(row)._default_manager.filter(pk=row.pk).first() if row.pk else None
+        before = values_of(stored) if stored else None
+        row.save()
+        if before != (after := values_of(row)):
+            log(actor, str(row._meta.model_name), row.pk, "changed" if stored else "added", before, after)
+    return before
+
+
+def delete_logged(row: models.Model, actor: AbstractBaseUser | None) -> None:
+    with write_lock():
+        log(actor, str(row._meta.model_name), row.pk, "deleted", values_of(row))
+        row.delete()

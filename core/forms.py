@@ -1,0 +1,113 @@
+"""How forms are drawn, and the fields that several of them share."""
+
+import html
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import partial
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.forms.renderers import TemplatesSetting
+from django.forms.utils import flatatt
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from core.figures import digits
+from core.models import Named
+from core.moments import FIRST_DAY, LAST_DAY
+from core.names import MAX_NAME
+from core.naming import get_named
+from core.phrases import Refusal
+from core.words import say
+
+T = TypeVar("T")
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "parts/form.html"
+    field_template_name = "parts/field.html"
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    default_validators = [MinValueValidator(FIRST_DAY), MaxValueValidator(LAST_DAY)]
+
+    def strptime(self, value: str, format: str) -> Any:
+        """Only 2024-03-04, as date inputs send it: 03/04/2024 means two different days."""
+        return date.fromisoformat(value)
+
+
+class Suggesting(forms.TextInput):
+    """A text input with a list of suggestions, which are fetched when it is drawn."""
+
+    def __init__(self, suggestions: Callable[[], Iterable[str]]) -> None:
+        super().__init__({"autocomplete": "off"})
+        self.suggestions = suggestions
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        field = super().render(name, value, {**(attrs or {}), "list": f"{name}-list"}, renderer)
+        return field + datalist(self.suggestions(), f"{name}-list")
+
+
+def datalist(names: Iterable[str], list_id: str) -> SafeString:
+    options = "".join([f'<option value="{html.escape(name)}">' for name in names])
+    return format_html('<datalist id="{}">{}</datalist>', list_id, mark_safe(options))
+
+
+def checked(check: Callable[[Any], T], value: Any) -> T:
+    """Call a function while cleaning a field, so that its refusal becomes the field's error."""
+    try:
+        return check(value)
+    except Refusal as refusal:
+        raise forms.ValidationError(say(refusal)) from None
+
+
+class NumberField(forms.FloatField):
+    """A number with a decimal point or comma, as a phone's keypad may offer either."""
+
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+
+    def to_python(self, value: Any) -> float | None:
+        return super().to_python(value.strip().replace(",", ".") if isinstance(value, str) else value)
+
+    def prepare_value(self, value: Any) -> Any:
+        return digits(value) if isinstance(value, float) else value
+
+
+class NameField(forms.CharField):
+    """Picks a player or game by name, which copes with any number of them."""
+
+    def __init__(self, model: type[Named], **kwargs: Any) -> None:
+        self.model = model
+        names = model.objects.order_by("search").values_list("name", flat=True)
+        super().__init__(**{"max_length": MAX_NAME, "widget": Suggesting(names.all)} | kwargs)
+
+    def clean(self, value: Any) -> Any:
+        name = super().clean(value)
+        return checked(partial(get_named, self.model), name) if name else None
+
+
+class QuickSelect(forms.Widget):
+    """A list of a model's rows by name. Django's own renders a template for each option, too slow for hundreds."""
+
+    def __init__(self, model: Any, blank: Any) -> None:
+        super().__init__()
+        self.model, self.blank = model, blank
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = self.model.objects.order_by("search" if issubclass(self.model, Named) else "-pk").values_list(
+            "pk", "name"
+        )
+        options = [
+            f'<option value="{pk}"{" selected" * (str(pk) == str(value))}>{html.escape(label)}</option>'
+            for pk, label in [("", str(self.blank)), *rows]
+        ]
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), mark_safe("".join(options)))
+
+
+class IdField(forms.ModelChoiceField):
+    """An optional choice of a player, game or season."""
+
+    def __init__(self, model: Any, label: Any, blank: Any = "–", required: bool = False) -> None:
+        super().__init__(model.objects.all(), label=label, required=required, widget=QuickSelect(model, blank))

@@ -1,0 +1,61 @@
+"""What every view may rely on in its request, and helpers that most views need."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Page, Paginator
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django_htmx.middleware import HtmxDetails
+
+from core.models import Club
+from core.phrases import Refusal
+from core.words import say
+
+PAGE_SIZE = 50
+
+
+class Request(HttpRequest):
+    club: Club
+    htmx: HtmxDetails
+    user: Any
+
+
+def public_url(request: Request, path: str) -> str:
+    """A link to hand out: on the club's public address, or else on the one that this request came to."""
+    address = request.club.public_address
+    return address + path if address else request.build_absolute_uri(path)
+
+
+def render_page(request: Request, template: str, context: dict[str, Any], partial: str) -> HttpResponse:
+    """The whole page, or for htmx only the named partial of its template."""
+    return render(request, f"{template}#{partial}" if request.htmx else template, context)
+
+
+def posted(request: Request) -> QueryDict | None:
+    """What to bind a form to."""
+    return request.POST if request.method == "POST" else None
+
+
+def page_of(request: Request, items: Any, size: int = PAGE_SIZE) -> Page:
+    return Paginator(items, size).get_page(request.GET.get("page"))
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """Show a refusal beside the field that it names. The code after the block runs only if there was one."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else None, say(refusal))
+
+
+@contextmanager
+def refusals_as_messages(request: Request) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, say(refusal))

@@ -1,0 +1,145 @@
+import hashlib
+from typing import Any, ClassVar, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from core.names import MAX_NAME, name_key, search_key, tidy
+from core.writes import LockedModel, LockedQuerySet
+
+
+class ClubQuerySet(LockedQuerySet["Club"]):
+    def load(self) -> "Club":
+        found = list(self.raw("SELECT * FROM core_club"))
+        return found[0] if found else self.get_or_create(pk=1)[0]
+
+
+class Club(LockedModel):
+    """The one row of settings."""
+
+    name = models.CharField(_("Club name"), max_length=80, default="Clubsite")
+    time_zone = models.CharField(_("Time zone"), max_length=64, default="UTC")
+    language = models.CharField(_("Default language"), max_length=10, default="en")
+    address = models.CharField(
+        _("Public address"),
+        max_length=200,
+        blank=True,
+        help_text=_("Where members reach the site, such as https://club.example.org. Links and QR codes use it."),
+    )
+    public = models.BooleanField(
+        _("Show names and results to visitors"),
+        default=False,
+        help_text=_("Notes, locations and the history of changes stay for members only."),
+    )
+    min_sessions = models.PositiveIntegerField(
+        _("Sessions needed for a rank"),
+        default=3,
+        validators=[MaxValueValidator(1000)],
+        help_text=_("Players with fewer rated sessions are listed as provisional."),
+    )
+    inactive_days = models.PositiveIntegerField(
+        _("Days until inactive"),
+        default=180,
+        validators=[MinValueValidator(1), MaxValueValidator(36_500)],
+        help_text=_("Players who played nothing this long before the latest session are hidden until asked for."),
+    )
+    copied_at = models.DateTimeField(null=True, editable=False)  # When a backup last left this machine.
+
+    objects: ClassVar[Any] = ClubQuerySet.as_manager()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def public_address(self) -> str:
+        return settings.CLUB_URL or self.address
+
+    @property
+    def public_host(self) -> str | None:
+        return urlsplit(self.public_address).hostname
+
+
+class Named(LockedModel):
+    """Something that people refer to by name: a player or a game."""
+
+    name = models.CharField(_("Name"), max_length=MAX_NAME)
+    key = models.TextField(unique=True, editable=False)
+    search = models.TextField(editable=False)
+    archived = models.BooleanField(
+        _("Archived"), default=False, help_text=_("Not offered when logging a session. Past results stay.")
+    )
+
+    class Meta(LockedModel.Meta):
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name, self.key, self.search = tidy(self.name), name_key(self.name), search_key(self.name)
+        if "name" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = {*kwargs["update_fields"], "key", "search"}
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def find(cls, name: str) -> Self | None:
+        """The one with this name, or else the one that used to have it."""
+        return cls.find_all([name]).get(name)
+
+    @classmethod
+    def find_all(cls, names: list[str]) -> dict[str, Self]:
+        by_key = cls.objects.in_bulk([name_key(name) for name in names], field_name="key")
+        found = {name: by_key[key] for name in names if (key := name_key(name)) in by_key}
+        if rest := {Alias.digest_of(name): name for name in names if name not in found}:
+            aliases = Alias.of(cls).filter(digest__in=rest, imports_only=False).values_list("digest", "target")
+            by_id = cls.objects.in_bulk([target for _, target in aliases])
+            found |= {rest[digest]: by_id[target] for digest, target in aliases if target in by_id}
+        return found
+
+    def add_alias(self, name: str) -> None:
+        Alias.objects.update_or_create(
+            model=self._meta.model_name,
+            digest=Alias.digest_of(name),
+            defaults={"target": self.pk, "imports_only": False},
+        )
+
+
+class Alias(models.Model):
+    """Another name for a player or game. Only its digest is kept, so an anonymized name is not stored."""
+
+    model = models.CharField(max_length=20)
+    digest = models.CharField(max_length=64)
+    target = models.IntegerField(db_index=True)
+    imports_only = models.BooleanField(default=False)  # An anonymized name, which a newcomer may have too.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["model", "digest"], name="one_meaning_per_alias")]
+
+    @classmethod
+    def of(cls, model: type[Named]) -> models.QuerySet["Alias"]:
+        return cls.objects.filter(model=model._meta.model_name)
+
+    @staticmethod
+    def digest_of(name: str) -> str:
+        return hashlib.sha256(name_key(name).encode()).hexdigest()
+
+
+class Entry(models.Model):
+    """One line of the change log. `before` and `after` hold the subject's values, and are null where it was not."""
+
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    subject = models.CharField(max_length=20)
+    subject_id = models.IntegerField(null=True)
+    action = models.CharField(max_length=20)
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["subject", "subject_id"])]

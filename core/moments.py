@@ -1,0 +1,24 @@
+"""Moments as whole microseconds since 1970: exact, and cheap to store and compare in bulk."""
+
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+BEGINNING, END = -(2**62), 2**62
+FIRST_DAY, LAST_DAY = date(1900, 1, 1), date(2200, 1, 1)
+
+
+def moment(when: datetime) -> int:
+    return (when - EPOCH) // timedelta(microseconds=1)
+
+
+def when(at: int) -> datetime:
+    return EPOCH + timedelta(microseconds=at)
+
+
+def day_start(day: date, zone: tzinfo) -> int:
+    return moment(datetime.combine(day, time(), zone))
+
+
+def day_end(day: date, zone: tzinfo) -> int:
+    """The first moment after the day."""
+    return day_start(day + timedelta(days=1), zone)

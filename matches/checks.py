@@ -1,0 +1,97 @@
+"""What a record must satisfy to be stored, by whichever way it came in."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from django.utils import timezone
+
+from core.models import Club
+from core.moments import FIRST_DAY, day_end, moment
+from core.names import check_text
+from core.phrases import Refusal, gettext_noop
+from matches import records as r
+from matches.results import RESULT_FIELD, GameRules, given_results, judge
+from matches.sums import MAX_SCORE
+
+
+def check_time(played_at: datetime, club: Club | None = None) -> None:
+    now = timezone.now()
+    if played_at.year < FIRST_DAY.year:
+        raise Refusal(gettext_noop("The year %(year)s is too long ago."), "played_at", year=played_at.year)
+    if played_at > now:
+        zone = (club or Club.objects.load()).zone
+        if moment(played_at) >= day_end(now.astimezone(zone).date(), zone):
+            raise Refusal(gettext_noop("%(day)s is in the future."), "played_at", day=played_at.date().isoformat())
+
+
+def check_score(score: float | None, field: str = "") -> None:
+    if score is not None and not -MAX_SCORE <= score <= MAX_SCORE:
+        raise Refusal(gettext_noop("A score must be a finite number of at most 12 digits."), field)
+
+
+def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], club: Club | None = None) -> None:
+    """Raise a Refusal for the first fault. `names` are the players' names by id, for the messages."""
+    check_time(record.played_at, club)
+    _check_choice(record.kind, ("", *r.KINDS), "kind")
+    _check_choice(record.scoring, ("", *r.SCORINGS), "scoring")
+    _check_choice(record.status, tuple(r.STATUSES), "status")
+    _check_range(record.weight, r.MIN_WEIGHT, r.MAX_WEIGHT, "weight")
+    _check_range(record.duration, 0, r.MAX_MINUTES, "duration")
+    check_text(record.location, r.MAX_LOCATION, "location")
+    check_text(record.notes, r.MAX_NOTES, "notes")
+    if len(record.seats) > r.MAX_SEATS:
+        raise Refusal(gettext_noop("A session has at most %(limit)s seats."), limit=r.MAX_SEATS)
+    seated = set()
+    for number, seat in enumerate(record.seats):
+        _check_seat(seat, f"seats.{number}")
+        if seat.player in seated:
+            raise Refusal(gettext_noop("%(name)s is seated twice."), f"seats.{number}.player", name=names[seat.player])
+        if seat.player is not None:
+            seated.add(seat.player)
+    if not seated:
+        raise Refusal(gettext_noop("A session needs at least one named player."))
+    if any(seat.team or seat.tiebreak for seat in record.seats):
+        _check_sides(record, game)
+
+
+def _check_seat(seat: r.Seat, field: str) -> None:
+    _check_choice(seat.role, tuple(r.ROLES), f"{field}.role")
+    if (seat.player is None) == (seat.role == r.PLAYER):
+        raise Refusal(gettext_noop("A seat is for a named player, a guest or a bot."), f"{field}.player")
+    check_score(seat.score, f"{field}.score")
+    _check_range(seat.place, 1, r.MAX_SEATS, f"{field}.place")
+    _check_choice(seat.outcome, ("", *r.OUTCOMES), f"{field}.outcome")
+    check_text(seat.team, r.MAX_TEAM, f"{field}.team")
+
+
+def _check_sides(record: r.Record, game: GameRules) -> None:
+    verdict = judge(record, game)
+    if verdict.kind != r.COMPETITIVE or verdict.unrated in r.STATUSES:
+        return
+    merits = [side.merit for side in verdict.sides]
+    for side in verdict.sides:
+        field = f"seats.{record.seats.index(side.seats[-1])}"
+        if len(given_results(side, verdict.scoring)) > 1:
+            raise Refusal(
+                gettext_noop("Team %(team)s has different results. Enter one result for the whole team."),
+                f"{field}.{RESULT_FIELD[verdict.scoring]}",
+                team=side.seats[0].team,
+            )
+        if any(seat.tiebreak for seat in side.seats) and (side.merit is None or merits.count(side.merit) < 2):
+            raise Refusal(
+                gettext_noop("A tie-break is for a tie. For a special win, choose the scoring “Win, draw or loss”."),
+                f"{field}.tiebreak",
+            )
+
+
+def _check_choice(value: str, allowed: tuple[str, ...], field: str) -> None:
+    if value not in allowed:
+        options = ", ".join(filter(None, allowed))
+        raise Refusal(gettext_noop("“%(value)s” is not one of: %(options)s."), field, value=value[:40], options=options)
+
+
+def _check_range(value: float | None, low: float, high: float, field: str) -> None:
+    if value is not None and not low <= value <= high:
+        raise Refusal(
+            gettext_noop("%(value)s is not between %(low)s and %(high)s."), field, value=value, low=low, high=high
+        )

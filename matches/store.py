@@ -1,0 +1,197 @@
+"""The functions that store and correct sessions. Pages, the API and imports all write through these."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.utils import timezone
+
+from core.changelog import log
+from core.models import Entry
+from core.phrases import Refusal, gettext_noop
+from core.sql import chunks
+from core.writes import insert_rows, write_lock
+from matches.checks import check_record
+from matches.models import SEAT_COLUMNS, Game, Notice, Receipt, Score, Session, records_of
+from matches.records import DETAILS, SEAT_FIELDS, Record
+from players.models import Member, Player
+
+CORRECTION_TIME = timedelta(days=7)
+
+
+class Conflict(Refusal):
+    """The session is no longer as the writer last saw it."""
+
+    def __init__(self, text: str, session: int) -> None:
+        super().__init__(text)
+        self.session = session
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def version_of(record: Record) -> str:
+    return digest(record.to_json())[:16]
+
+
+def may_correct(member: Member, session: Session, record: Record) -> bool:
+    if member.is_organizer:
+        return True
+    theirs = session.logged_by_id == member.pk or member.player_id in record.players
+    return theirs and not session.locked and timezone.now() - session.entered_at < CORRECTION_TIME
+
+
+def received(member: Member, key: str, content: Any) -> int | None:
+    """The id of the session that this member already sent under this key, if any. Hold the write lock."""
+    receipt = Receipt.objects.filter(pk=digest([member.pk, key])).first()
+    if receipt and receipt.content != digest(content):
+        raise Conflict(
+            gettext_noop("This was sent before with another result, and that one is saved."), receipt.session
+        )
+    return receipt.session if receipt else None
+
+
+def give_receipt(member: Member, key: str, content: Any, session: Session) -> None:
+    Receipt.objects.create(key=digest([member.pk, key]), content=digest(content), session=session.pk)
+
+
+def add_session(record: Record, actor: Member | None) -> Session:
+    with write_lock():
+        _check(record, actor)
+        session = _filled(Session(logged_by=actor), record)
+        session.save()
+        _write_seats([session], [record])
+        log(actor, "session", session.pk, "added", after=record.to_json())
+    return session
+
+
+def add_sessions(records: Sequence[Record], actor: Member | None = None) -> list[int]:
+    """Store many records that have passed `check_record`, with no entries in the change log. Returns their ids."""
+    ids = []
+    with write_lock():
+        for chunk in chunks(records, 2000):
+            sessions = Session.objects.bulk_create([_filled(Session(logged_by=actor), record) for record in chunk])
+            _write_seats(sessions, chunk)
+            ids += [session.pk for session in sessions]
+    return ids
+
+
+def change_session(
+    pk: int, record: Record, actor: Member | None, version: str = "", action: str = "changed"
+) -> Session:
+    """Replace a session's content. With a `version`, only if it is still the one that the writer saw."""
+    with write_lock():
+        session, before = _open(pk, actor)
+        if record.to_json() == before.to_json():
+            return session
+        if version and version != version_of(before):
+            raise Conflict(gettext_noop("Someone else changed this session while you were editing it."), pk)
+        _check(record, actor, before.weight)
+        _filled(session, record).save()
+        if record.seats != before.seats:
+            session.scores.all().delete()
+            _write_seats([session], [record])
+        _announce(session, actor, action, before, record)
+    return session
+
+
+def delete_session(pk: int, actor: Member | None) -> None:
+    with write_lock():
+        session, before = _open(pk, actor)
+        _announce(session, actor, "deleted", before, None)
+        session.delete()
+
+
+def lock_session(pk: int, locked: bool, actor: Member) -> None:
+    with write_lock():
+        session, _ = _open(pk, actor)
+        if session.locked != locked:
+            session.locked = locked
+            session.save()
+            log(actor, "session", pk, "locked" if locked else "unlocked")
+
+
+def deleted_session(entry: Entry) -> tuple[Session, Record]:
+    """The session that a deletion's entry removed, unsaved, with its old id and so its old place in the order."""
+    origin = entry.before["origin"]
+    session = Session(entry.subject_id, **origin | {"entered_at": datetime.fromisoformat(origin["entered_at"])})
+    record = Record.from_json(entry.before)
+    return _filled(session, record), record
+
+
+def revert(entry: Entry, actor: Member | None, version: str = "") -> None:
+    """Put a session back as it was before this entry's edit or deletion."""
+    with write_lock():
+        entry.refresh_from_db()
+        pk = entry.subject_id or 0
+        if entry.action != "deleted":
+            change_session(pk, Record.from_json(entry.before), actor, version, "reverted")
+            return
+        if Session.objects.filter(pk=pk).exists():
+            return
+        session, record = deleted_session(
+            Entry.objects.filter(subject="session", subject_id=pk, action="deleted").latest("pk")
+        )
+        if actor and not may_correct(actor, session, record):
+            raise PermissionDenied
+        _check(record, actor, record.weight)
+        session.save(force_insert=True)
+        _write_seats([session], [record])
+        _announce(session, actor, "restored", None, record)
+
+
+def _open(pk: int, actor: Member | None) -> tuple[Session, Record]:
+    session = Session.objects.filter(pk=pk).first()
+    if session is None:
+        raise Conflict(gettext_noop("This session has been deleted. It can be restored from its page."), pk)
+    record = records_of([pk])[pk]
+    if actor and not may_correct(actor, session, record):
+        raise PermissionDenied
+    return session, record
+
+
+def _check(record: Record, actor: Member | None, old_weight: float = 1) -> None:
+    game = Game.objects.filter(pk=record.game).first()
+    names = dict(Player.objects.filter(pk__in=record.players).values_list("pk", "name"))
+    if game is None or names.keys() != set(record.players):
+        raise Refusal(gettext_noop("The game or one of the players no longer exists."))
+    check_record(record, game.rules, names)
+    if record.weight != old_weight and actor and not actor.is_organizer:
+        raise Refusal(gettext_noop("Only an organizer can weight a session."), "weight")
+
+
+def _filled(session: Session, record: Record) -> Session:
+    session.game_id, session.played_at = record.game, record.played_at
+    for name in DETAILS:
+        setattr(session, name, getattr(record, name))
+    return session
+
+
+def _write_seats(sessions: Sequence[Session], records: Sequence[Record]) -> None:
+    """Call it in the transaction that saves the sessions: their signal stands for their seats too."""
+    rows = (
+        (session.pk, *[getattr(seat, name) for name in SEAT_FIELDS])
+        for session, record in zip(sessions, records)
+        for seat in record.seats
+    )
+    insert_rows(Score, ("session_id", *SEAT_COLUMNS), rows)
+
+
+def _announce(session: Session, actor: Member | None, action: str, before: Record | None, after: Record | None) -> None:
+    """Log a correction, and tell the others whose session it is."""
+    old, new = (record.to_json() if record else None for record in (before, after))
+    if old and not new:
+        old["origin"] = {
+            "logged_by_id": session.logged_by_id,
+            "entered_at": session.entered_at.isoformat(),
+            "locked": session.locked,
+        }
+    entry = log(actor, "session", session.pk, action, old, new)
+    players = [player for record in (before, after) if record for player in record.players]
+    members = Member.objects.filter(Q(player__in=players) | Q(pk=session.logged_by_id), is_active=True)
+    Notice.objects.bulk_create(Notice(member=member, entry=entry) for member in members if member != actor)

@@ -1,0 +1,93 @@
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.conf import settings
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.utils.translation import gettext_lazy as _
+
+from core.addresses import clean_address
+from core.forms import Suggesting, checked
+from core.models import Club
+from core.names import MAX_NAME, name_key, tidy
+from core.naming import check_name
+from players.models import Member, Player
+
+PASSWORD_HELP = _("At least 8 characters, and not a common password.")
+
+
+def _zones() -> list[tuple[str, str]]:
+    return [(name, name.replace("_", " ")) for name in sorted(available_timezones() - {"localtime", "Factory"})]
+
+
+def free_player_names() -> list[str]:
+    return list(Player.objects.filter(member=None, anonymized=False).order_by("search").values_list("name", flat=True))
+
+
+class ClubForm(forms.ModelForm):
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"), choices=_zones, help_text=_("It decides which day a session is on.")
+    )
+    language = forms.ChoiceField(label=_("Default language"), choices=settings.LANGUAGES)
+
+    class Meta:
+        model = Club
+        fields = ["name", "time_zone", "language", "address", "public", "min_sessions", "inactive_days"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if settings.CLUB_URL and "address" in self.fields:
+            self.fields["address"].disabled = True
+            self.fields["address"].help_text = _("The server sets it, in CLUB_URL: %(url)s") % {
+                "url": settings.CLUB_URL
+            }
+
+    def clean_address(self) -> str:
+        return checked(clean_address, self.cleaned_data["address"])
+
+
+class NewClubForm(ClubForm):
+    class Meta(ClubForm.Meta):
+        fields = ["name", "time_zone", "language"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, initial={"name": ""}, **kwargs)
+        self.fields["time_zone"].widget.attrs["data-guess-zone"] = not self.is_bound
+
+
+class NewMemberForm(BaseUserCreationForm):
+    claimed_name = forms.CharField(
+        label=_("Your name as a player"),
+        max_length=MAX_NAME,
+        widget=Suggesting(free_player_names),
+        help_text=_("If you have played here before, pick your name from the list. Otherwise type a new one."),
+    )
+
+    class Meta:
+        model = Member
+        fields = ["claimed_name", "username"]
+        help_texts = {"username": _("What you log in with. Letters and digits, no spaces.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = PASSWORD_HELP
+        self.fields["username"].widget.attrs.update(autofocus=False, autocapitalize="none", autocomplete="username")
+
+    def clean_claimed_name(self) -> str:
+        if name := tidy(self.cleaned_data["claimed_name"]):
+            checked(check_name, name)
+        return name
+
+    def clean_username(self) -> str:
+        if Member.objects.filter(key=name_key(self.cleaned_data["username"])).exists():
+            raise forms.ValidationError(_("This username is taken."))
+        return self.cleaned_data["username"]
+
+
+class FirstOrganizerForm(NewMemberForm):
+    claimed_name = forms.CharField(
+        label=_("Your name as a player"),
+        max_length=MAX_NAME,
+        required=False,
+        help_text=_("Leave it empty if you do not play."),
+    )

@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+
+
+class RatingsConfig(AppConfig):
+    name = "ratings"
+
+    def ready(self) -> None:
+        from ratings import signals
+
+        signals.connect()

@@ -1,0 +1,125 @@
+"""Keeping the stored ratings equal to a replay from nothing.
+
+A write only leaves a mark, in its own transaction. `catch_up` works the marks off: after the commit, and again
+before any read, so a crash in between costs nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain
+
+from django.db import transaction
+from django.dispatch import Signal
+
+from core.moments import BEGINNING, END
+from core.sql import chunks, id_list, query
+from core.writes import insert_rows, write_lock
+from matches.models import records_of
+from matches.results import GameRules
+from ratings.models import Change, Result, Standing
+from ratings.queries import changes_before, rated_results, states_of
+from ratings.replay import CHANGE_COLUMNS, STATE_COLUMNS, ResultRow, Row, replay, results_of
+from ratings.rulebook import Ladder, Rulebook
+
+BATCH = 2000
+TABLES = ("ratings_change", "ratings_standing", "ratings_result", "ratings_stale", "ratings_pending")
+
+results_changed = Signal()
+"""Sent under the write lock when rated results have changed, with `since`, the earliest moment affected."""
+
+
+def mark_sessions(ids: Iterable[int]) -> None:
+    for chunk in chunks(ids, BATCH):
+        query(f"INSERT INTO ratings_pending VALUES {', '.join(f'({pk:d})' for pk in chunk)} ON CONFLICT DO NOTHING")
+    transaction.on_commit(catch_up, robust=True)
+
+
+def mark_ladders(ladders: Iterable[Ladder]) -> None:
+    """Have these ladders replayed from their beginning."""
+    for ladder in ladders:
+        query("INSERT INTO ratings_stale VALUES (%s) ON CONFLICT DO NOTHING", ladder.key)
+    transaction.on_commit(catch_up, robust=True)
+
+
+def catch_up() -> None:
+    if not query("SELECT 1 FROM ratings_pending UNION ALL SELECT 1 FROM ratings_stale LIMIT 1"):
+        return
+    with write_lock():
+        book = Rulebook()
+        stale = _refresh_results(book)
+        stale |= {Ladder.of(key): BEGINNING for (key,) in _take("ratings_stale", ["ladder"])}
+        for ladder, since in stale.items():
+            _replay(book, ladder, since)
+
+
+def rebuild() -> None:
+    """Throw the ledger away and work it out again."""
+    with write_lock():
+        for table in TABLES:
+            query(f"DELETE FROM {table}")
+        query("INSERT INTO ratings_pending SELECT id FROM matches_session")
+        results_changed.send(Result, since=BEGINNING)
+        catch_up()
+
+
+def fresh_results(sessions: Iterable[int]) -> dict[int, list[ResultRow]]:
+    """The results that these sessions should have, from the sessions themselves."""
+    records = records_of(sessions)
+    ids = id_list({record.game for record in records.values()})
+    games = {
+        pk: GameRules(*rules)
+        for pk, *rules in query(f"SELECT id, kind, scoring, rated FROM matches_game WHERE id IN {ids}")
+    }
+    return {pk: results_of(pk, record, games[record.game]) for pk, record in records.items()}
+
+
+def _take(rows: str, columns: Iterable[str]) -> list[Row]:
+    """Read some rows and delete them."""
+    found = query(f"SELECT {', '.join(columns)} FROM {rows}")
+    if found:
+        query(f"DELETE FROM {rows}")
+    return found
+
+
+def _refresh_results(book: Rulebook) -> dict[Ladder, int]:
+    """Rewrite the pending sessions' results. Returns the ladders affected, each with the moment to replay from."""
+    stale: dict[Ladder, int] = {}
+    for chunk in chunks(sorted(pk for (pk,) in _take("ratings_pending", ["session"])), BATCH):
+        old, new = defaultdict(set), fresh_results(chunk)
+        for row in _take(f"ratings_result WHERE session IN {id_list(chunk)}", ResultRow._fields):
+            old[row[0]].add(ResultRow(*row))
+        insert_rows(Result, ResultRow._fields, chain.from_iterable(new.values()))
+        for session in chunk:
+            differing = old[session].symmetric_difference(new.get(session, ()))
+            for game, at in {(row.game, row.at) for row in differing if row.points is not None}:
+                for ladder in book.ladders(game, at):
+                    stale[ladder] = min(at, stale.get(ladder, END))
+    if stale:
+        results_changed.send(Result, since=min(stale.values()))
+    return stale
+
+
+def _replay(book: Rulebook, ladder: Ladder, since: int) -> None:
+    span = book.seasons.get(ladder.season, range(0)) if ladder.season else range(BEGINNING, END)
+    results = rated_results(ladder.game, range(max(since, span.start), span.stop))
+    outdated = {
+        p for (p,) in query("SELECT player FROM ratings_standing WHERE ladder = %s AND at >= %s", ladder.key, since)
+    }
+    players = outdated.union([row[2] for row in results])
+    kept = changes_before(ladder, (since, 0), players)
+    states = book.contenders(ladder, players, states_of(kept))
+    changes: dict[int, list[Row]] = {player: [] for player in sorted(players)}
+    for change in replay(book.system(ladder), states, results, ladder.key):
+        changes[change[1]].append(change)
+    del results
+    latest = {row[1]: row for row in kept} | {player: rows[-1] for player, rows in changes.items() if rows}
+
+    if outdated:
+        query(
+            f"DELETE FROM ratings_change WHERE ladder = %s AND player IN {id_list(outdated)} AND at >= %s",
+            ladder.key,
+            since,
+        )
+    query(f"DELETE FROM ratings_standing WHERE ladder = %s AND player IN {id_list(players)}", ladder.key)
+    insert_rows(Change, CHANGE_COLUMNS, chain.from_iterable(changes.values()))  # In the order of the index.
+    insert_rows(Standing, STATE_COLUMNS, (row[: len(STATE_COLUMNS)] for row in latest.values()))

@@ -1,0 +1,149 @@
+"""The rating settings, which are part of the club's truth, and the ledger, which can be rebuilt from it."""
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from core.writes import LockedModel
+from matches.models import Game
+from players.models import Player
+from ratings.systems import SYSTEMS
+from ratings.systems.base import MAX_RATING, System
+
+
+class Rules(LockedModel):
+    """The system of one game's ladder, or with no game, of the overall ladder and every game without its own."""
+
+    game = models.OneToOneField(Game, models.CASCADE, null=True, blank=True, related_name="+")
+    system = models.CharField(max_length=20)
+    parameters = models.JSONField(default=dict)
+
+    def build(self) -> System:
+        return SYSTEMS[self.system](**self.parameters)
+
+
+class StartingRating(LockedModel):
+    player = models.ForeignKey(Player, models.CASCADE, related_name="starting_ratings")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="+")
+    system = models.CharField(max_length=20)
+    rating = models.FloatField(_("Starting rating"), validators=[MinValueValidator(0), MaxValueValidator(MAX_RATING)])
+
+
+class Season(LockedModel):
+    name = models.CharField(_("Name"), max_length=80)
+    first_day = models.DateField(_("First day"))
+    last_day = models.DateField(_("Last day"))
+    min_sessions = models.PositiveIntegerField(
+        _("Sessions needed for a rank"), default=3, validators=[MaxValueValidator(1000)]
+    )
+    closed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("season", args=[self.pk])
+
+
+class FinalStanding(models.Model):
+    """A line of a closed season's table. It holds the game's name, so that a merge of games leaves it whole."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="finals")
+    game = models.IntegerField()  # 0 for the overall table.
+    game_name = models.TextField()
+    player = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    rank = models.IntegerField(null=True)
+    rating = models.FloatField()
+    deviation = models.FloatField(null=True)
+    sessions = models.IntegerField()
+    wins = models.IntegerField()
+
+
+class Derived(models.Model):
+    """A table of the ledger. It has no foreign keys: catching up needs the rows of what has been deleted."""
+
+    class Meta:
+        abstract = True
+
+
+class Pending(Derived):
+    """A session that has changed since its results were written."""
+
+    session = models.IntegerField(primary_key=True)
+
+
+class Stale(Derived):
+    """A ladder whose settings have changed since it was replayed."""
+
+    ladder = models.BigIntegerField(primary_key=True)
+
+
+class Result(Derived):
+    """What `judge` made of one named player's seat. Replays and statistics read these."""
+
+    pk = models.CompositePrimaryKey("session", "seat")
+    session = models.IntegerField()
+    seat = models.SmallIntegerField()
+    at = models.BigIntegerField()
+    game = models.IntegerField()
+    player = models.IntegerField()
+    side = models.SmallIntegerField()
+    points = models.FloatField(null=True)  # Null if the session is unrated.
+    weight = models.FloatField()
+    outcome = models.CharField(max_length=4)
+    kind = models.CharField(max_length=12)
+    scoring = models.CharField(max_length=8)
+    sides = models.SmallIntegerField()  # How many sides were placed.
+    score = models.FloatField(null=True)  # Null if it cannot be compared with the game's other scores.
+    beat = models.TextField()  # Player ids, each followed by a space.
+    lost_to = models.TextField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["at", "session", "seat"]),
+            models.Index(fields=["kind", "at", "session"]),
+            models.Index(fields=["game", "at", "session", "seat"]),
+            models.Index(fields=["game", "kind", "outcome", "score", "session"]),
+            models.Index(
+                fields=["player", "at", "session", "game", "kind", "outcome", "sides", "score", "beat", "lost_to"],
+                name="results_of_player",
+            ),
+        ]
+
+
+class State(Derived):
+    """A player on a ladder, just after a session."""
+
+    ladder = models.BigIntegerField()
+    player = models.IntegerField()
+    session = models.IntegerField()
+    rating = models.FloatField()
+    deviation = models.FloatField(null=True)
+    volatility = models.FloatField(null=True)
+    sessions = models.IntegerField()
+    wins = models.IntegerField()
+    at = models.BigIntegerField()
+
+    class Meta:
+        abstract = True
+
+
+class Change(State):
+    pk = models.CompositePrimaryKey("ladder", "player", "at", "session")
+    prior = models.FloatField()
+    fee = models.FloatField()
+    earned = models.FloatField()
+
+    @property
+    def change(self) -> float:
+        return self.rating - self.prior
+
+
+class Standing(State):
+    """Each player's latest state."""
+
+    pk = models.CompositePrimaryKey("ladder", "player")
+
+    class Meta:
+        indexes = [models.Index(fields=["ladder", "rating", "sessions", "player"])]

@@ -1,0 +1,42 @@
+// What every page needs: visible failures, copy and print buttons, sliders, and the offline worker.
+(() => {
+  const trouble = document.getElementById("trouble");
+  for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+    document.addEventListener(name, (event) => {
+      if (!event.detail.elt.closest("[data-quiet]")) trouble.hidden = false;
+    });
+  }
+  document.addEventListener("htmx:afterSwap", () => (trouble.hidden = true));
+  trouble.addEventListener("click", () => (trouble.hidden = true));
+
+  document.addEventListener("click", async ({ target }) => {
+    if (target.closest("[data-print]")) print();
+    const button = target.closest("[data-copy]");
+    if (!button) return;
+    const source = document.getElementById(button.dataset.copy);
+    source.select();
+    // Over plain HTTP, as on a home network, browsers have no clipboard API.
+    if (navigator.clipboard) await navigator.clipboard.writeText(source.value);
+    else document.execCommand("copy");
+    button.textContent = button.dataset.copied;
+  });
+
+  // A slider and its number field follow each other. Capturing runs this before htmx reads the form.
+  document.addEventListener("input", ({ target }) => {
+    for (const twin of target.closest(".slider")?.querySelectorAll("input") ?? []) {
+      if (twin !== target) twin.value = target.value.replace(",", ".");
+    }
+  }, true);
+
+  const zone = document.querySelector("select[data-guess-zone]");
+  const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
+
+  if (document.body.dataset.member && navigator.serviceWorker) {
+    navigator.serviceWorker.register("/sw.js").then(() => navigator.serviceWorker.ready).then((registration) => {
+      registration.active.postMessage(document.body.dataset.member);
+    });
+  } else if (window.caches) {
+    caches.delete("offline"); // The kept form holds the club's names.
+  }
+})();

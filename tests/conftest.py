@@ -1,0 +1,93 @@
+import os
+import shutil
+
+import pytest
+from django.test import Client
+from hypothesis import HealthCheck, settings
+
+from players.models import Member
+from tests.helpers import PASSWORD, player
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome", "google-chrome-stable")
+CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "No Chromium on PATH or in $CHROMIUM for the browser tests"
+        )
+    return {**browser_type_launch_args, "executable_path": CHROMIUM}
+
+
+def account(username, **fields):
+    return Member.objects.create_user(username, password=PASSWORD, player=player(username.title()), **fields)
+
+
+def client_of(member):
+    client = Client()
+    client.force_login(member, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+# The cast: Olga organizes, Ann and Bo are members, and pytest-django's `client` is a visitor.
+# `db` never runs `on_commit`. To assert on the ledger's raw tables, ask for `transactional_db` too.
+
+
+@pytest.fixture
+def olga(db):
+    return account("olga", is_superuser=True)
+
+
+@pytest.fixture
+def ann(db):
+    return account("ann")
+
+
+@pytest.fixture
+def bo(db):
+    return account("bo")
+
+
+@pytest.fixture
+def as_olga(olga):
+    return client_of(olga)
+
+
+@pytest.fixture
+def as_ann(ann):
+    return client_of(ann)
+
+
+@pytest.fixture
+def as_bo(bo):
+    return client_of(bo)
+
+
+@pytest.fixture
+def browse(browser, live_server, transactional_db):
+    """Opens a page, logged in as the given member. Script errors and policy violations fail the test."""
+    contexts, problems = [], []
+
+    def open_page(member=None, width=375, **options):
+        context = browser.new_context(base_url=live_server.url, viewport={"width": width, "height": 740}, **options)
+        context.set_default_timeout(10_000)
+        contexts.append(context)
+        if member:
+            cookie = client_of(member).cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": cookie, "url": live_server.url}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems
