@@ -1,0 +1,44 @@
+"""Files into plays. Nothing here knows the club, the database or Django."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from core.phrases import Refusal, gettext_noop
+from transfer.readers import bgg, bgstats, sheets, tables
+from transfer.readers.plays import Options, Reading, check_size
+
+
+def read(files: Sequence[tuple[str, bytes]], options: Options) -> Reading:
+    """Read named files of any format, told by their content, into one list of plays in playing order."""
+    reading = Reading()
+    pages: list[bgg.Page] = []
+    with _about(reading, ""):
+        check_size(sum(len(data) for _, data in files))
+        for name, data in files:
+            with _about(reading, name):
+                if data.startswith(b"PK\x03\x04"):
+                    sheets.read(reading, tables.from_workbook(reading, data, options.sheet), options)
+                    continue
+                text = tables.decode(data)
+                start = text[:1000].lstrip()[:2]
+                if start[:1] == "<":
+                    pages.append(bgg.parse(name, text))
+                elif start[:1] == "{" or start in ("[{", "[]", "[\n", "[\r"):
+                    bgstats.read(reading, text, options)
+                else:
+                    sheets.read(reading, tables.from_text(text), options)
+        bgg.read(reading, pages, options)
+        if not (reading.plays or reading.skipped or reading.problems or reading.questions):
+            raise Refusal(gettext_noop("There are no plays in it."))
+    reading.plays.sort(key=lambda play: play.record.played_at.timestamp())
+    return reading
+
+
+@contextmanager
+def _about(reading: Reading, file: str) -> Iterator[None]:
+    """List a refusal as a problem of the whole file."""
+    reading.file = file
+    try:
+        yield
+    except Refusal as refusal:
+        reading.refuse(0, refusal)

@@ -1,0 +1,153 @@
+"""A BG Stats backup, or a .bgsplay file."""
+
+import json
+import re
+from typing import Any
+
+from core.phrases import Refusal, gettext_noop
+from matches import records as r
+from matches.results import GameRules
+from transfer.readers import cells, logged
+from transfer.readers.plays import Options, Play, Reading, check_count, told_apart
+
+Entry = dict[str, Any]
+
+LOWEST_WINS, NO_POINTS, COOPERATIVE, FIRST_UNKNOWN = 2, 3, (4, 5, 6), 7
+
+_NPC = re.compile(r"""isNpc["']?\s*:\s*(?:1|true)""", re.IGNORECASE)
+_USED = (
+    *("games", "players", "plays", "locations", "id", "uuid", "name", "bggId", "metaData", "isAnonymous"),
+    *("cooperative", "highestWins", "noPoints", "playDate", "gameRefId", "playerScores", "ignored", "usesTeams"),
+    *("scoringSetting", "durationMin", "locationRefId", "comments", "expansionPlays"),
+    *("playerRefId", "score", "winner", "rank", "team"),
+)
+_KEPT = frozenset(_USED)
+
+
+def read(reading: Reading, text: str, options: Options) -> None:
+    try:
+        # Dropping the unused fields on the way halves the memory that a large backup takes.
+        data = json.loads(text, object_pairs_hook=lambda pairs: {key: value for key, value in pairs if key in _KEPT})
+    except (ValueError, RecursionError) as error:
+        raise Refusal(
+            gettext_noop("It is cut short or damaged near line %(line)s. Export it from BG Stats again."),
+            line=getattr(error, "lineno", 1),
+        ) from None
+    if not isinstance(data, dict) or not {"plays", "games", "players"} <= data.keys():
+        raise Refusal(gettext_noop("It is not a BG Stats backup: it needs lists of plays, games and players."))
+    backup, entries = Backup(reading, data, options), _entries(data, "plays")
+    check_count(len(entries))
+    plays = []
+    for row, entry in enumerate(entries, 1):
+        try:
+            if play := backup.play(row, entry):
+                plays.append(play)
+        except Refusal as refusal:
+            reading.refuse(row, refusal)
+        entry.clear()
+    reading.add(plays)
+
+
+class Backup:
+    def __init__(self, reading: Reading, data: Entry, options: Options) -> None:
+        self.reading, self.options = reading, options
+        self.source = f"bgstats {len(reading.plays)}"
+        self.games, self.players, self.locations = (
+            {_text(entry, "id"): entry for entry in _entries(data, name)} for name in ("games", "players", "locations")
+        )
+        named = [key for key, player in self.players.items() if _text(player, "name") and _role(player) == r.PLAYER]
+        named.sort(key=lambda key: (len(key), key))
+        self.names = dict(zip(named, told_apart(_text(self.players[key], "name") for key in named)))
+
+    def play(self, row: int, entry: Entry) -> Play | None:
+        game = self.games.get(_text(entry, "gameRefId"), {})
+        if not (name := _text(game, "name")):
+            raise Refusal(gettext_noop("Its game is missing from the file."))
+        teams = _flag(entry, "usesTeams")
+        seats = [(self._seat(seat, teams), _text(seat, "score")) for seat in _entries(entry, "playerScores")]
+        title = self.reading.title(name, _rules(game))
+        if not (record := logged.record_of(self.reading, row, title, _text(entry, "playDate"), seats, self.options)):
+            return None
+
+        setting = _whole(entry, "scoringSetting")
+        record.scoring = {LOWEST_WINS: r.LOWEST, NO_POINTS: r.OUTCOME}.get(setting, "")
+        sides = {seat.team for seat in record.seats}
+        if setting in COOPERATIVE or (len(seats) > 1 and len(sides) == 1 and all(sides)):
+            record.kind = r.COOPERATIVE
+        record.friendly = _flag(entry, "ignored") or setting >= FIRST_UNKNOWN
+        if setting >= FIRST_UNKNOWN:
+            text = gettext_noop("Its scoring setting (%(number)s) is unknown, so it counts as a friendly session.")
+            self.reading.notices.append(self.reading.remark(row, text, number=setting))
+        extras = (self.games.get(_text(extra, "gameRefId"), {}) for extra in _entries(entry, "expansionPlays"))
+        logged.describe(
+            record,
+            _text(self.locations.get(_text(entry, "locationRefId"), {}), "name"),
+            _text(entry, "durationMin"),
+            *(f"+ {_text(extra, 'name')}" for extra in extras if extra),
+            _text(entry, "comments") if self.options.comments else "",
+        )
+        ids = (("bgstats", _text(entry, "uuid").lower()[:50]), ("bgg", _whole(entry, "bggId")))
+        keys = tuple(f"{site}:{value}" for site, value in ids if value)
+        return Play(self.reading.file, row, record, keys, source=self.source)
+
+    def _seat(self, entry: Entry, teams: bool) -> r.Seat:
+        key = _text(entry, "playerRefId")
+        if (player := self.players.get(key)) is None:
+            raise Refusal(gettext_noop("One of its players is missing from the file."))
+        seat = r.Seat(
+            None,
+            r.BOT if _role(entry) == r.BOT or _role(player) == r.BOT else r.PLAYER if key in self.names else r.GUEST,
+            place=max(_whole(entry, "rank"), 0) or None,
+            outcome=r.WIN if _flag(entry, "winner") else r.LOSS,
+            team=_text(entry, "team")[: r.MAX_TEAM] if teams else "",
+        )
+        if seat.role == r.PLAYER:
+            uuid = _text(player, "uuid").lower()
+            seat.player = self.reading.person(self.names[key], uuid and f"bgstats:{uuid}")
+        return seat
+
+
+def _rules(game: Entry) -> GameRules | None:
+    if not game.keys() & {"cooperative", "highestWins", "noPoints"}:
+        return None
+    highest = game.get("highestWins") is None or _flag(game, "highestWins")
+    scoring = r.OUTCOME if _flag(game, "noPoints") else r.HIGHEST if highest else r.LOWEST
+    return GameRules(r.COOPERATIVE if _flag(game, "cooperative") else r.COMPETITIVE, scoring)
+
+
+def _role(entry: Entry) -> str:
+    if "metaData" in entry and _NPC.search(str(entry["metaData"])):
+        return r.BOT
+    return r.GUEST if _flag(entry, "isAnonymous") else r.PLAYER
+
+
+def _entries(entry: Entry, key: str) -> list[Entry]:
+    found = entry.get(key) or []
+    if not isinstance(found, list) or not all(isinstance(item, dict) for item in found):
+        raise _misshapen(key)
+    return found
+
+
+def _text(entry: Entry, key: str) -> str:
+    value = entry.get(key)
+    if isinstance(value, str):
+        return (value if value.isascii() else value.encode(errors="replace").decode()).strip()
+    if isinstance(value, list | dict):
+        raise _misshapen(key)
+    return "" if value is None else str(value).removesuffix(".0")
+
+
+def _whole(entry: Entry, key: str) -> int:
+    try:
+        return int(_text(entry, key)[:18] or 0)
+    except ValueError:
+        raise _misshapen(key) from None
+
+
+def _flag(entry: Entry, key: str) -> bool:
+    value = entry.get(key, False)
+    return value if isinstance(value, bool) else cells.flag(_text(entry, key))
+
+
+def _misshapen(key: str) -> Refusal:
+    return Refusal(gettext_noop("“%(key)s” is not as BG Stats writes it."), key=key)

@@ -1,0 +1,120 @@
+"""What one cell says: a score, a place, an outcome, a yes or a no."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+
+from core.phrases import Refusal, gettext_noop
+from matches import records as r
+from matches.sums import parse_score
+
+MARKS = {
+    "point": gettext_noop("A point: 1,234 is over a thousand, and 1.234 is a little over 1"),
+    "comma": gettext_noop("A comma: 1,234 is a little over 1, and 1.234 is over a thousand"),
+}
+NOTHING = frozenset(("", "-", "–", "—", "--"))
+OUTCOME_WORDS = {
+    **dict.fromkeys(("w", "win", "won", "winner", "victory", "победа", "выигрыш", "выиграл"), r.WIN),
+    **dict.fromkeys(("d", "draw", "tie", "tied", "½", "ничья"), r.DRAW),
+    **dict.fromkeys(("l", "loss", "lost", "lose", "loser", "defeat", "поражение", "проигрыш", "проиграл"), r.LOSS),
+}
+OUTCOME_NUMBERS = {1.0: r.WIN, 0.5: r.DRAW, 0.0: r.LOSS}
+YES = frozenset(("yes", "y", "true", "1", "1.0", "x", "✓", "✔", "+", "да", "истина"))
+NO = frozenset(("no", "n", "false", "0", "0.0", "нет", "ложь")) | NOTHING
+FORMULA_START = re.compile(r"'*[-=+@\t\r]")
+"""Text that a spreadsheet would run. Export puts an apostrophe before it, and `plain` takes that off again."""
+
+_PLACE = re.compile(r"[=t#]?([1-9][0-9]{0,2})(?:[.,]0+)? ?[^0-9]{0,6}")
+_EXPONENT = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?e[-+]?[0-9]{1,2}")
+_EITHER = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9.,])")
+_GROUPED = {
+    mark: re.compile(rf"(?<![0-9.,])[1-9][0-9]{{0,2}}(?:[{signs} '’][0-9]{{3}})+(?![0-9])")
+    for mark, signs in (("point", ","), ("comma", "."), ("", ""))
+}
+_SHOWS = {
+    mark: re.compile(rf"[0-9]{other}[0-9]{{3}}[.,][0-9]|(?<![0-9.,])[0-9]+{own}(?:[0-9]{{1,2}}|[0-9]{{4,}})(?![0-9.,])")
+    for mark, own, other in (("point", r"\.", ","), ("comma", ",", r"\."))
+}
+
+
+def plain(text: str) -> str:
+    return text[1:] if text[:1] == "'" and FORMULA_START.match(text) else text
+
+
+def score(text: str, mark: str = "") -> float | None:
+    """A number or a sum. `mark` is a key of MARKS, or empty where it is not known."""
+    if text in NOTHING:
+        return None
+    text = unicodedata.normalize("NFKC", text[:300]).removeprefix("=")
+    if _EXPONENT.fullmatch(text.lower()):
+        text = format(Decimal(text.replace(",", ".")), "f")
+    else:
+        text = _GROUPED[mark].sub(lambda digits: re.sub(r"[^0-9]", "", digits[0]), text)
+    return parse_score(text.replace(",", ".") if mark == "comma" else text)
+
+
+def is_result(text: str) -> bool:
+    try:
+        return text.casefold() in OUTCOME_WORDS or score(text, "point") is not None
+    except Refusal:
+        return bool(re.fullmatch(r"[0-9][^0-9]{1,2}|-?[0-9.]+,[0-9]+", text))
+
+
+def has_unclear_mark(text: str) -> bool:
+    return bool(_EITHER.search(text))
+
+
+def shown_mark(texts: Iterable[str]) -> str:
+    """The decimal mark that these numbers show, or empty if they show none or both."""
+    shown = {mark for text in texts for mark, pattern in _SHOWS.items() if pattern.search(text[:300])}
+    return shown.pop() if len(shown) == 1 else ""
+
+
+def as_place(text: str) -> int | None:
+    """The number in `3`, `3.0`, `3rd`, `=3` or `3f`."""
+    found = _PLACE.fullmatch(unicodedata.normalize("NFKC", text).casefold())
+    return int(found[1]) if found else None
+
+
+def place(text: str) -> int | None:
+    if (number := as_place(text)) is None and text not in NOTHING:
+        raise Refusal(gettext_noop("“%(text)s” is not a place. Write 1 for the winner, then 2, 3…"), text=text[:40])
+    return number
+
+
+def outcome(text: str) -> str:
+    word = text.casefold()
+    if word in NOTHING:
+        return ""
+    if word in ("0.5", "0,5", "1/2"):
+        return r.DRAW
+    if found := OUTCOME_WORDS.get(word, r.WIN if word in YES else r.LOSS if word in NO else ""):
+        return found
+    raise Refusal(gettext_noop("“%(text)s” is not a win, a draw or a loss."), text=text[:40])
+
+
+def flag(text: str) -> bool:
+    if text.casefold() not in YES | NO:
+        raise Refusal(gettext_noop("“%(text)s” is neither yes nor no."), text=text[:40])
+    return text.casefold() in YES
+
+
+def choice(text: str, choices: Iterable[str], default: str = "") -> str:
+    if text and text.casefold() not in choices:
+        raise Refusal(
+            gettext_noop("“%(text)s” is not one of: %(choices)s."), text=text[:40], choices=", ".join(choices)
+        )
+    return text.casefold() or default
+
+
+def minutes(text: str) -> int | None:
+    """A duration such as `90`, `90 min`, `1:30` or `1h 30m`."""
+    text = text.casefold()
+    if found := re.fullmatch(r"([0-9]{1,6})(?:\.0+)? ?(?:m|mins?|minutes|мин\.?|минут)?", text):
+        return int(found[1]) or None
+    if found := re.fullmatch(r"([0-9]{1,3}) ?(?::|h|hrs?|hours?|ч) ?([0-9]{1,2})? ?(?::[0-9]{2}|m|min|мин)?", text):
+        return int(found[1]) * 60 + int(found[2] or 0) or None
+    if text not in NOTHING:
+        raise Refusal(gettext_noop("“%(text)s” is not a number of minutes."), text=text[:40])
+    return None

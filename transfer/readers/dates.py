@@ -1,0 +1,84 @@
+"""Dates and times as spreadsheets spell them."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+
+from core.phrases import Refusal, gettext_noop
+
+ORDERS = {"dmy": gettext_noop("Day first: 03/04 is 3 April"), "mdy": gettext_noop("Month first: 03/04 is March 4")}
+
+_NAMES = (
+    "january february march april may june july august september october november december",
+    "январь февраль март апрель май июнь июль август сентябрь октябрь ноябрь декабрь",
+    "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
+)
+_MONTHS = {
+    name[:length]: number for names in _NAMES for number, name in enumerate(names.split(), 1) for length in (3, 4, 9)
+}
+_WEEKDAY = re.compile(r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|пн|вт|ср|чт|пт|сб|вс)\b")
+_FILLER = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b|(?<=[0-9]) ?г(?:ода)?\b|\b(?:of|at)\b|[年月日]")
+_CLOCK = re.compile(
+    r"(?:^|[t ])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:\.[0-9]+)?))? ?(?:([ap])\.?m\.?)? ?(z|utc|[-+][0-9:]{2,8})?$"
+)
+_SERIAL = re.compile(r"[2-7][0-9]{4}(?:[.,][0-9]+)?")
+
+
+def parse_date(text: str, order: str) -> date | datetime | None:
+    """The day or moment that `text` spells if its day and month stand in `order`, or None."""
+    text = unicodedata.normalize("NFKC", text[:80]).casefold().strip()
+    with suppress(ValueError, KeyError, OverflowError):
+        if _SERIAL.fullmatch(text):
+            days = float(text.replace(",", "."))
+            moment = datetime.combine(date(1899, 12, 30), time()) + timedelta(seconds=round(days * 86400))
+            return moment.date() if days.is_integer() else moment
+        if clock := _CLOCK.search(text):
+            return datetime.combine(_day(text[: clock.start()], order), _time(clock))
+        return _day(text, order)
+    return None
+
+
+def require_date(text: str, order: str) -> date | datetime:
+    if moment := parse_date(text, order):
+        return moment
+    if any(parse_date(text, other) for other in ORDERS):
+        raise Refusal(gettext_noop("“%(text)s” has its day and month in another order than the rest."), text=text[:40])
+    raise Refusal(gettext_noop("“%(text)s” is not a date. Write it like 2024-03-18."), text=text[:40])
+
+
+def is_ambiguous(text: str) -> bool:
+    days = {parse_date(text, order) for order in ORDERS}
+    return len(days) > 1 and None not in days
+
+
+def shown_order(texts: list[str]) -> str:
+    """The order that the first date with a day above 12 shows, or empty if there is none."""
+    for text in texts:
+        if len(fitting := [order for order in ORDERS if parse_date(text, order)]) == 1:
+            return fitting[0]
+    return ""
+
+
+def _day(text: str, order: str) -> date:
+    if re.fullmatch(r"[0-9]{8}", text):
+        text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
+    first, second, third = re.findall(r"[^-/., ]+", _FILLER.sub(" ", _WEEKDAY.sub("", text)))
+    if len(first) == 4 and first.isdigit():
+        year, month, day = first, second, third
+    elif first.isalpha() or (order == "mdy" and second.isdigit()):
+        month, day, year = first, second, third
+    else:
+        day, month, year = first, second, third
+    number = int(year)
+    if len(year) == 2:
+        number += 1900 if number >= 70 else 2000
+    if not 1900 <= number < 3000:
+        raise ValueError(year)
+    return date(number, int(month) if month.isdigit() else _MONTHS[month], int(day))
+
+
+def _time(clock: re.Match[str]) -> time:
+    hour, minute, second, half, zone = clock.groups(default="")
+    hours = int(hour) % 12 + 12 * (half == "p") if half and int(hour) <= 12 else int(hour)
+    return time.fromisoformat(f"{hours:02}:{minute}:{second or '00'}{'Z' if zone.isalpha() else zone}")

@@ -1,0 +1,202 @@
+"""What every reader makes of a file: plays with their names, and what is wrong or unclear."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time, tzinfo
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import pairwise
+from typing import NamedTuple
+
+from core.names import name_key, tidy
+from core.phrases import Phrase, Refusal, gettext_noop
+from matches import records as r
+from matches.results import GameRules
+
+MAX_BYTES = 100_000_000
+MAX_UNPACKED = 500_000_000
+MAX_ROWS = 1_048_576
+MAX_CELLS = 30_000_000
+MAX_PLAYS = 200_000
+MAX_PROBLEMS = 100
+
+NOON = time(12)
+UNTIL_REPEAT = "until-repeat"
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the person says about the files. Each is also an option of `import_plays`; empty means not said."""
+
+    zone: tzinfo = UTC
+    game: str = ""
+    scoring: str = ""
+    date: str = ""
+    date_order: str = ""
+    table_size: str = ""
+    decimal_mark: str = ""
+    sheet: str = ""
+    column: Iterable[tuple[str, str]] = ()  # (role, header), where `#3` stands for the third column's header.
+    comments: bool = False
+
+
+class Remark(NamedTuple):
+    """Something said about a row of a sheet, about the nth play of another file, or (row 0) about a whole file."""
+
+    file: str
+    row: int
+    phrase: Phrase
+
+
+class Question(NamedTuple):
+    """Something that a wrong guess would get wrong. Setting `option` answers it, to one of `choices` if it has any."""
+
+    option: str
+    remark: Remark
+    choices: tuple[str, ...] = ()
+
+
+class Person(NamedTuple):
+    name: str
+    handle: str = ""  # What the source knows them by, whatever their name becomes.
+
+
+@dataclass(slots=True)
+class Title:
+    """A game as the files name it. `rules` are set where a file or an option states them."""
+
+    name: str
+    rules: GameRules | None = None
+
+
+@dataclass(slots=True)
+class Play:
+    """A session whose game and players are positions in its reading's `titles` and `people`."""
+
+    file: str
+    row: int
+    record: r.Record
+    keys: tuple[str, ...] = ()  # The same in every file that holds this play.
+    content: str = ""  # For a play known by its content: a word for its date, its game, and each name and result.
+    source: str = ""  # Identical plays from one source are rematches.
+    settled: bool = False  # The site's own export says how it was scored; other plays go through `evidence.settle`.
+
+
+class Preview(NamedTuple):
+    """A sheet's layout, each column's header and role, and the first rows."""
+
+    layout: str
+    headers: list[str]
+    roles: list[str]
+    rows: list[list[str]]
+
+
+@dataclass
+class Reading:
+    plays: list[Play] = field(default_factory=list)
+    people: list[Person] = field(default_factory=list)
+    titles: list[Title] = field(default_factory=list)
+    problems: list[Remark] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    skipped: list[Remark] = field(default_factory=list)  # One for each play that cannot be a session.
+    notices: list[Remark] = field(default_factory=list)
+    previews: list[Preview] = field(default_factory=list)
+    file: str = ""  # The one being read.
+    _people: dict[str, int] = field(default_factory=dict)
+    _titles: dict[str, int] = field(default_factory=dict)
+
+    def person(self, name: str, handle: str = "") -> int:
+        number = self._people.setdefault(handle or digest(name), len(self.people))
+        if number == len(self.people):
+            self.people.append(Person(tidy(name), handle))
+        return number
+
+    def title(self, name: str, rules: GameRules | None = None) -> int:
+        number = self._titles.setdefault(digest(name), len(self.titles))
+        if number == len(self.titles):
+            self.titles.append(Title(tidy(name), rules))
+        return number
+
+    def remark(self, row: int, text: str, /, **values: object) -> Remark:
+        return Remark(self.file, row, Phrase(text, values))
+
+    def refuse(self, row: int, refusal: Refusal) -> None:
+        if len(self.problems) < MAX_PROBLEMS:
+            self.problems.append(Remark(self.file, row, refusal.phrase))
+
+    def ask(self, option: str, row: int, text: str, choices: Iterable[str] = (), /, **values: object) -> None:
+        if all(question.option != option for question in self.questions):
+            self.questions.append(Question(option, self.remark(row, text, **values), tuple(choices)))
+
+    def add(self, plays: list[Play], newest_first: bool = False) -> None:
+        """Take one source's plays, oldest first. `newest_first` settles the order where the dates do not."""
+        check_count(len(self.plays) + len(plays))
+        times = [play.record.played_at for play in plays]
+        back = sum((before > after) - (before < after) for before, after in pairwise(times))
+        seen: Counter[str] = Counter()
+        for play in reversed(plays) if back > 0 or (back == 0 and newest_first) else plays:
+            if not play.keys:
+                play.content = play.content or self.content_of(play.record, play.record.played_at.isoformat())
+                seen[play.content] += 1
+                play.keys = (f"{blake2b(play.content.encode(), digest_size=12).hexdigest()}:{seen[play.content]}",)
+            if any(seat.player is not None for seat in play.record.seats):
+                self.plays.append(play)
+            else:
+                self.skipped.append(Remark(play.file, play.row, Phrase(gettext_noop("It names no players."))))
+
+    def content_of(self, record: r.Record, when: str) -> str:
+        """Names are digested, so that what is remembered of a play holds none."""
+        seats = sorted(
+            f"{seat.role if seat.player is None else digest(self.people[seat.player].name)} "
+            f"{_number(seat.score)}{_number(seat.place, seat.score is not None)}{seat.outcome[:1]}="
+            for seat in record.seats
+        )
+        return " ".join([when or "-", digest(self.titles[record.game].name), *seats])
+
+
+def _number(value: float | None, second: bool = False) -> str:
+    return "" if value is None else f"{'/' * second}{value:.15g}"
+
+
+@lru_cache(maxsize=20_000)
+def digest(name: str) -> str:
+    """Equal for two spellings of one name."""
+    return blake2b(name_key(name).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def in_zone(moment: date | datetime, zone: tzinfo) -> datetime:
+    """A time without a zone is club time, and a date alone is noon."""
+    if not isinstance(moment, datetime):
+        return datetime.combine(moment, NOON, zone)
+    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+
+
+def told_apart(names: Iterable[str]) -> list[str]:
+    """The names of different people, with a number after each repeat of one."""
+    names = list(names)
+    taken = {name_key(name) for name in names}
+    seen: Counter[str] = Counter()
+    for index, name in enumerate(names):
+        key = name_key(name)
+        seen[key] += 1
+        if seen[key] > 1:
+            while name_key(f"{name} ({seen[key]})") in taken:
+                seen[key] += 1
+            names[index] = f"{tidy(name)} ({seen[key]})"
+    return names
+
+
+def check_count(plays: int) -> None:
+    if plays > MAX_PLAYS:
+        raise Refusal(gettext_noop("One import takes at most %(limit)s sessions. Split the file."), limit=MAX_PLAYS)
+
+
+def check_seats(seats: int) -> None:
+    if seats > r.MAX_SEATS:
+        raise Refusal(gettext_noop("A session can have at most %(limit)s players."), limit=r.MAX_SEATS)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(gettext_noop("One import takes at most %(limit)s MB of files."), limit=MAX_BYTES // 10**6)
