@@ -38,6 +38,8 @@ Log = tuple[Session, ...]
 FIT_START = Constants(0.1, 0.02, 1.0, 1.0, 0.3, 3.0, 0.3, 0.5, 1.0, 0.1)
 """Round values. Starting from the shipped constants would carry what the left-out log taught them into its fit."""
 FIT_STEPS = 3
+FIT_STRIDE = 0.7
+"""No step changes a constant's logarithm by more, so that a fit on little data cannot leap to absurd values."""
 FIT_RESTRAINT = 0.2
 """Moving a constant from its start by a factor of e must earn half this much gain."""
 NUDGE = 0.01
@@ -66,7 +68,8 @@ class TrueSkill:
 
     def pair_chances(self, game: int, sides: Sides, at: int) -> list[list[float]]:
         teams = [[self.ratings[player] for player in side] for side in sides]
-        shows = [sum(NormalDist(one.mu, hypot(one.sigma, self.model.beta)) for one in team) for team in teams]
+        luck, nobody = self.model.beta, NormalDist(0, 0)
+        shows = [sum((NormalDist(one.mu, hypot(one.sigma, luck)) for one in team), nobody) for team in teams]
         return [[(rival - own).cdf(0) for rival in shows] for own in shows]
 
     def learn(self, session: Session) -> None:
@@ -132,7 +135,7 @@ def fit(logs: Sequence[Log]) -> Constants:
         for i in list(range(len(point))) * 1000:  # Gauss-Seidel sweeps solve for the step.
             rest = slope[i] - sum(map(mul, curvature[i], step)) - FIT_RESTRAINT * step[i]
             step[i] += rest / (curvature[i][i] + FIT_RESTRAINT)
-        point = tuple(move + more for move, more in zip(point, step))
+        point = tuple(move + min(max(more, -FIT_STRIDE), FIT_STRIDE) for move, more in zip(point, step))
     return constants_at(point)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import hypot, sqrt, tanh
-from statistics import median_low
+from statistics import median_high
 
 from ratings.systems.base import result
 
@@ -27,7 +27,7 @@ def from_scores(scores: Sequence[float], expected: Sequence[float], spreads: lis
     if not spread or min(scores) == max(scores):
         return [-level for level in expected]
     spreads[:] = [*spreads, spread][-SPREADS_KEPT:]
-    ceiling = OUTLIER * median_low(spreads)
+    ceiling = OUTLIER * median_high(spreads)
     usual = sum([min(past, ceiling) for past in spreads]) / len(spreads)
     scale = max(usual, spread / OUTLIER)
     return [margin / scale - level for margin, level in zip(margins, expected)]

@@ -17,6 +17,8 @@ DRIFT = 0.002 / (365 * DAY)
 """The variance that a skill regains with time, so that a long history never freezes it."""
 PRACTICE_FADE = 0.25
 """The power of the number of plays with which inexperience fades."""
+CROWD_POWER = 0.25
+"""A lead counts for more towards first place as the table grows. This power mimics normally distributed luck."""
 MIN_BOLDNESS = 0.1
 """Even where luck rules, the stronger side stays the favourite, if barely."""
 
@@ -48,7 +50,7 @@ class Forecast:
         """Each side's chance of finishing first. They sum to 1."""
         strengths = self._side_strengths(game, sides)
         best = max(strengths, default=0)
-        odds = [exp(strength - best) for strength in strengths]
+        odds = [exp((strength - best) * (len(sides) / 2) ** CROWD_POWER) for strength in strengths]
         total = fsum(odds)
         return [own / total for own in odds]
 

@@ -48,11 +48,11 @@ def plan_tables(
         return [crowd for _ in tables]
 
     search = _Search(crowd, tables, strengths, pairings or {}, mixed)
-    random, best = Random(seed), []
-    while search.trials < TRIALS and len(best) < STARTS:
-        seating = search.descend(random)
-        best.append((search.cost(seating), seating))
-    return [sorted(crowd[person] for person in table) for table in min(best, key=lambda found: found[0])[1]]
+    random = Random(seed)
+    found: list[list[list[int]]] = []
+    while search.trials < TRIALS and len(found) < STARTS:
+        found.append(search.descend(random))
+    return [sorted(crowd[person] for person in table) for table in min(found, key=search.cost)]
 
 
 def plan_teams(strengths: Mapping[int, float], seed: int = 0) -> list[list[int]]:

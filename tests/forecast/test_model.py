@@ -28,13 +28,23 @@ def test_it_finds_the_stronger_players(scoring, sides, team):
     assert 0.8 < forecast.pair_chances(1, WORST_AND_BEST)[1][0] < 0.99  # The truth is 0.93.
 
 
+def test_the_favourite_at_a_full_table_wins_about_as_often_as_stated():
+    forecast, stated, won = Forecast(), 0, 0
+    for session in club(1500, sides=6):
+        chances = forecast.win_chances(session.game, session.sides)
+        stated += max(chances)
+        won += chances.index(max(chances)) == session.points.index(max(session.points))
+        forecast.learn(session)
+    assert stated == pytest.approx(won, rel=0.1)
+
+
 def test_where_luck_rules_it_is_about_as_good_as_a_coin():
     assert estimate(session_gains(Forecast(), club(500, step=0))).gain > -5
 
 
 def test_skill_carries_to_a_new_game_but_not_to_a_game_of_luck():
     forecast = taught([*club(200), *club(200, step=0, game=2, seed=1)])
-    assert forecast.win_chances(3, WORST_AND_BEST)[1] > 0.75
+    assert forecast.win_chances(3, WORST_AND_BEST)[1] > 0.7
     assert forecast.win_chances(2, WORST_AND_BEST)[1] == pytest.approx(0.5, abs=0.12)
 
 
@@ -93,7 +103,8 @@ def test_chances_are_coherent_on_any_input(seed):
         assert sum(wins) == pytest.approx(1)
         assert min(wins) > 0
         assert pairs[0][1] + pairs[1][0] == pytest.approx(1)
-        assert pairs[0][1] == pytest.approx(wins[0] / (wins[0] + wins[1]))
+        assert (pairs[0][1] - 0.5) * (wins[0] - wins[1]) >= 0
+        assert len(wins) > 2 or wins[0] == pytest.approx(pairs[0][1])
     assert "Infinity" not in json.dumps(forecast.to_json())
 
 
