@@ -52,8 +52,6 @@ LAYOUTS = {
 }
 PER_SEAT = ("score", "place", "outcome", "team", "role", "tiebreak", "walked_out")
 
-# In other sheets than the site's own, headers such as Role and Weight mean something else.
-_OWN = ("role", "tiebreak", "walked_out", "kind", "scoring", "status", "weight")
 _WORDS = {
     "session": "session|session id|session no|session number|match|match id|match no|match number|game id|game no|"
     "game number|play id|play|table|партия|номер партии|no партии|id партии|номер игры|no игры|сессия|матч|стол",
@@ -201,8 +199,8 @@ def _guess(headers: list[str], values: list[list[str]], chosen: list[str]) -> li
     named = "player" in usual or "player" in chosen
     roles = []
     for header, (role, seat), texts, choice in zip(headers, meant, values, chosen):
-        if "game_scoring" in usual and header.casefold() in _OWN:
-            role = header.casefold()
+        if "game_scoring" in usual and header.casefold() in ROLES:
+            role = header.casefold()  # Only in the site's own export do Role or Weight mean what they do here.
         elif role == "place" and seat and not named:
             role = "finisher"
         elif role == "place" and not _mostly_results(texts) and not any(map(cells.as_place, texts)):

@@ -50,7 +50,7 @@ def lines_of(reading: Reading, rows: list[list[str]], table: columns.Table) -> l
         for index in labels:
             if row[index] not in totals:
                 totals[row[index]] = columns.is_total(row[index])
-            if totals[row[index]] and (index in leading or not any(row[other] for other in leading)):
+            if totals[row[index]] and not any(row[other] for other in leading if other != index):
                 reading.notices.append(reading.remark(number, gettext_noop("This row of totals was left out.")))
                 break
         else:

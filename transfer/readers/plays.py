@@ -57,17 +57,13 @@ class Question(NamedTuple):
     choices: tuple[str, ...] = ()
 
 
-class Person(NamedTuple):
+class Name(NamedTuple):
+    """A person or a game as the files know them."""
+
+    key: str
     name: str
-    handle: str = ""  # What the source knows them by, whatever their name becomes.
-
-
-@dataclass(slots=True)
-class Title:
-    """A game as the files name it. `rules` are set where a file or an option states them."""
-
-    name: str
-    rules: GameRules | None = None
+    handle: str = ""  # What the source knows a person by, whatever their name becomes.
+    rules: GameRules | None = None  # A game's, where a file or an option states them.
 
 
 @dataclass(slots=True)
@@ -95,8 +91,8 @@ class Preview(NamedTuple):
 @dataclass
 class Reading:
     plays: list[Play] = field(default_factory=list)
-    people: list[Person] = field(default_factory=list)
-    titles: list[Title] = field(default_factory=list)
+    people: list[Name] = field(default_factory=list)
+    titles: list[Name] = field(default_factory=list)
     problems: list[Remark] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)  # One for each play that cannot be a session.
@@ -107,15 +103,15 @@ class Reading:
     _titles: dict[str, int] = field(default_factory=dict)
 
     def person(self, name: str, handle: str = "") -> int:
-        number = self._people.setdefault(handle or digest(name), len(self.people))
+        number = self._people.setdefault(key := digest(handle or name), len(self.people))
         if number == len(self.people):
-            self.people.append(Person(tidy(name), handle))
+            self.people.append(Name(key, tidy(name), handle))
         return number
 
     def title(self, name: str, rules: GameRules | None = None) -> int:
-        number = self._titles.setdefault(digest(name), len(self.titles))
+        number = self._titles.setdefault(key := digest(name), len(self.titles))
         if number == len(self.titles):
-            self.titles.append(Title(tidy(name), rules))
+            self.titles.append(Name(key, tidy(name), rules=rules))
         return number
 
     def remark(self, row: int, text: str, /, **values: object) -> Remark:

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class TransferConfig(AppConfig):
+    name = "transfer"
+
+    def ready(self) -> None:
+        from core.naming import anonymized
+        from transfer.importer import forget_names
+
+        anonymized.connect(forget_names)

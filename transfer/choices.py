@@ -1,0 +1,34 @@
+"""What the person decides about an import, on its pages or by the command's options."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from core.models import Club
+from core.phrases import gettext_noop
+from transfer import readers
+from transfer.readers.plays import Options, Reading
+
+APPLY, ADD, SKIP = "apply", "add", "skip"
+ON_DUPLICATES = {SKIP: gettext_noop("Skip it"), ADD: gettext_noop("Add it as another session")}
+ON_CORRECTIONS = {APPLY: gettext_noop("Correct the stored session"), **ON_DUPLICATES}
+
+
+@dataclass
+class Choices:
+    """Plain values, so that a draft can store them. People and games go by their `key` in the reading."""
+
+    options: dict[str, Any] = field(default_factory=dict)  # The fields of the readers' Options.
+    first_day: str = ""
+    last_day: str = ""
+    locations_out: list[str] = field(default_factory=list)
+    people_out: list[str] = field(default_factory=list)
+    as_guests: bool = False  # Keep the sessions of `people_out`, with them as unnamed guests.
+    players: dict[str, str] = field(default_factory=dict)  # The name that each goes by in the club.
+    games: dict[str, str] = field(default_factory=dict)
+    rules: dict[str, list[Any]] = field(default_factory=dict)  # A new game's GameRules.
+    duplicates: str = SKIP
+    corrections: str = ""
+    exceptions: dict[str, str] = field(default_factory=dict)  # To the two above, by the play's key.
+
+    def read(self, files: list[tuple[str, bytes]], club: Club) -> Reading:
+        return readers.read(files, Options(zone=club.zone, **self.options))

@@ -1,0 +1,122 @@
+"""Storing an import, whole or not at all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from core.changelog import log
+from core.models import Club, Entry
+from core.names import name_key
+from core.phrases import Refusal, gettext_noop
+from core.sql import chunks
+from core.writes import insert_rows, write_lock
+from matches import store
+from matches.models import records_of
+from players.models import Member
+from ratings.ledger import catch_up
+from transfer.choices import Choices
+from transfer.models import Draft, Import, Mark
+from transfer.planning import Plan
+from transfer.readers.plays import Play, Reading
+
+CHUNK = 5000
+
+
+class Step(NamedTuple):
+    """What is being done now, and how many percent of the whole lie behind."""
+
+    text: str
+    percent: int
+
+
+class Unfit(Refusal):
+    """The files have problems or open questions, which are in `reading`."""
+
+    def __init__(self, reading: Reading) -> None:
+        super().__init__(gettext_noop("Nothing was imported."))
+        self.reading = reading
+
+
+def require_fit(reading: Reading) -> Reading:
+    if reading.problems or reading.questions:
+        raise Unfit(reading)
+    return reading
+
+
+def title_of(files: list[tuple[str, bytes]]) -> str:
+    return ", ".join(name for name, _ in files)[:300]
+
+
+@dataclass
+class Job:
+    files: list[tuple[str, bytes]]
+    choices: Choices
+    actor: Member | None = None
+    batch: Import | None = None  # Stays None if there was nothing to store.
+
+    def run(self, dry: bool = False) -> Iterator[Step]:
+        """Do the import while telling of it. If the caller stops listening, nothing is stored."""
+        club = Club.objects.load()
+        yield Step(gettext_noop("Reading the files"), 0)
+        reading = require_fit(self.choices.read(self.files, club))
+        yield Step(gettext_noop("Checking the sessions"), 15)
+        with write_lock():
+            self.plan = plan = Plan(reading, self.choices, club)
+            require_fit(reading)
+            doubles = [each for each in plan.doubles if each.play.keys[0] not in plan.history.skipped_before]
+            if dry or not (plan.added or plan.corrected or doubles):
+                return
+            self.batch = batch = Import.objects.create(actor=self.actor, title=title_of(self.files), tally=plan.tally)
+            batch.first_entry = Entry.objects.order_by("pk").values_list("pk", flat=True).last() or 0
+            self._store_names(batch)
+            for number, plays in enumerate(chunks(plan.added, CHUNK)):
+                yield Step(gettext_noop("Storing the sessions"), 25 + 30 * number * CHUNK // len(plan.added))
+                sessions = store.add_sessions([play.record for play in plays], self.actor)
+                self._mark(batch, list(zip(plays, sessions)), Mark.ADDED)
+            self._correct()
+            self._mark(batch, list(plan.corrected), Mark.CORRECTED)
+            self._mark(batch, [each for each in doubles if each.session], Mark.DUPLICATE)
+            batch.series = min(plan.history.series, default=batch.pk)
+            batch.last_entry = log(self.actor, "import", batch.pk, "added", after={"sessions": len(plan.added)}).pk
+            batch.save()
+            yield Step(gettext_noop("Working out the ratings"), 55)
+            catch_up()
+
+    def _store_names(self, batch: Import) -> None:
+        plan = self.plan
+        records = [play.record for play in plan.added] + [each.play.record for each in plan.corrected]
+        players, player_aliases = plan.players.save({player for record in records for player in record.players})
+        games, game_aliases = plan.games.save({record.game for record in records})
+        batch.players, batch.games = list(players.values()), list(games.values())
+        batch.aliases = player_aliases + game_aliases
+        plan.rules |= {pk: plan.rules[old] for old, pk in games.items()}
+        for record in records:
+            record.game = games.get(record.game, record.game)
+            for seat in record.seats:
+                seat.player = players.get(seat.player or 0, seat.player)
+
+    def _correct(self) -> None:
+        """Change what the row says. What was added on the site stays, and a deleted session stays deleted."""
+        stored = records_of(each.session for each in self.plan.corrected)
+        for play, session in self.plan.corrected:
+            if session in stored:
+                values = {name: getattr(play.record, name) for name in ("game", "played_at", "seats", "scoring")}
+                store.change_session(session, replace(stored[session], **values), self.actor)
+
+    def _mark(self, batch: Import, plays: list[tuple[Play, int]], fate: str) -> None:
+        history, rows = self.plan.history, []
+        for play, session in plays:
+            if play.keys[0] in history.skipped_before:
+                Mark.objects.filter(key__in=play.keys).delete()
+                history.keys -= set(play.keys)
+            rows += [(key, batch.pk, session, fate, play.content) for key in play.keys if key not in history.keys]
+            history.keys.update(play.keys)
+        insert_rows(Mark, ("key", "batch_id", "session", "fate", "content"), rows)
+
+
+def forget_names(names: list[str], **_: Any) -> None:
+    """Anonymizing drops the unfinished imports, whose files may hold the name, and file names that hold it."""
+    Draft.objects.all().delete()
+    for pk, title in Import.objects.values_list("pk", "title"):
+        if any(name_key(name) in name_key(title) for name in names):
+            Import.objects.filter(pk=pk).update(title="…")

@@ -1,0 +1,123 @@
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable
+from dataclasses import fields
+from datetime import date
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from core import commands
+from matches import records as r
+from matches.results import UNRATED
+from transfer.choices import ON_CORRECTIONS, ON_DUPLICATES, SKIP, Choices
+from transfer.importer import Job, Unfit
+from transfer.planning import TALLY, Plan, remark_on
+from transfer.readers import cells, columns, dates
+from transfer.readers.plays import MAX_BYTES, UNTIL_REPEAT, Options, Question, Remark, check_size
+
+LISTED = 50
+QUIET_SECONDS = 1
+ANSWERS = {"game": "NAME", "date": "YYYY-MM-DD", "table_size": f"N|{UNTIL_REPEAT}", "column": "ROLE=HEADER"}
+
+
+def day(text: str) -> str:
+    return date.fromisoformat(text).isoformat()
+
+
+def table_size(text: str) -> str:
+    if text != UNTIL_REPEAT and not (text.isdecimal() and 1 <= int(text) <= r.MAX_SEATS):
+        raise ArgumentTypeError(f"give a number from 1 to {r.MAX_SEATS}, or {UNTIL_REPEAT}")
+    return text
+
+
+def column(text: str) -> tuple[str, str]:
+    role, _, header = text.partition("=")
+    if role not in columns.ROLES or not header:
+        raise ArgumentTypeError(f"give ROLE=HEADER, where ROLE is one of: {', '.join(columns.ROLES)}")
+    return role, header
+
+
+class Command(commands.Command):
+    help = "Import BG Stats backups, BoardGameGeek pages and spreadsheets. Everything is stored, or nothing is."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("files", nargs="+", type=Path, metavar="FILE")
+        add("--dry-run", action="store_true", help="Report what would happen, and store nothing.")
+        add("--game", metavar="NAME", help="The game, for a sheet that names none.")
+        add("--scoring", choices=r.SCORINGS, help="What a sheet's results are.")
+        add("--date", type=day, metavar="DAY", help="The day (2024-03-04), for a sheet with no dates.")
+        add("--date-order", choices=dates.ORDERS, help="Whether 03/04 starts with the day or the month.")
+        add("--table-size", type=table_size, metavar=ANSWERS["table_size"], help="How many rows make a session.")
+        add("--column", type=column, action="append", metavar=ANSWERS["column"], help="What a column holds.")
+        add("--decimal-mark", choices=cells.MARKS, help="How to read 1,234 and 1.234.")
+        add("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")
+        add("--comments", action="store_true", help="Keep the files' comments as notes.")
+        add("--duplicates", choices=ON_DUPLICATES, default=SKIP, help="For plays that match a stored session.")
+        add("--corrections", choices=ON_CORRECTIONS, default="", help="For rows changed since an earlier import.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        check_size(sum(path.stat().st_size for path in options["files"]))
+        files = []
+        for path in options["files"]:
+            with path.open("rb") as file:
+                files.append((path.name.encode(errors="replace").decode(), file.read(MAX_BYTES + 1)))
+        said = {field.name: options[field.name] for field in fields(Options) if options.get(field.name)}
+        job = Job(files, Choices(said, duplicates=options["duplicates"], corrections=options["corrections"]))
+        started = monotonic()
+        try:
+            for step in job.run(options["dry_run"]):
+                if monotonic() - started > QUIET_SECONDS:
+                    self.stderr.write(f"{step.percent:3}% {step.text}…", str)
+        except Unfit as unfit:
+            lines = [*map(_line, unfit.reading.problems), *map(_asked, unfit.reading.questions)]
+            raise CommandError("\n".join([str(unfit), *lines])) from None
+        self.report(job.plan)
+        if options["dry_run"]:
+            self.stdout.write("This was a dry run: nothing was stored.")
+
+    def report(self, plan: Plan) -> None:
+        reading = plan.reading
+        self.section("Please note", map(_line, reading.notices))
+        games = (f"{game.name}: {game.kind}, {r.SCORINGS[game.scoring].lower()}" for game in plan.games.new())
+        self.section("New games", games, limit=1000)
+        self.section("New players", (player.name for player in plan.players.new()))
+        for names in (plan.players, plan.games):
+            pairs = (f"“{names.named[at].name}” and “{other}”" for at, other in names.lookalikes().items())
+            self.section("Kept apart, though they look alike (organizers can merge them)", pairs)
+        self.section("Cannot be sessions", map(_line, reading.skipped))
+        for title, repeats in (
+            ("Likely duplicates (--duplicates add keeps them)", plan.doubles),
+            ("Corrected", plan.corrected),
+        ):
+            remarks = (remark_on(play, "%(play)s", play=plan.describe(play.record)) for play, _ in repeats)
+            self.section(title, map(_line, remarks))
+        unrated = (
+            f"{len(plays)} × {UNRATED[reason]} (row {', '.join(str(play.row) for play in plays[:10])}"
+            f"{'…' * (len(plays) > 10)})"
+            for reason, plays in plan.unrated.items()
+        )
+        self.section("Unrated", unrated)
+        self.stdout.write(f"Plays in the files: {sum(plan.tally.values())}")
+        for fate, count in plan.tally.items():
+            if count or fate == "added":
+                self.stdout.write(f"  {TALLY[fate]}: {count}")
+
+    def section(self, title: str, lines: Iterable[str], limit: int = LISTED) -> None:
+        if found := list(lines):
+            more = [f"…and {len(found) - limit} more"] if len(found) > limit else []
+            self.stdout.write("\n  ".join([f"{title}:", *found[:limit], *more]))
+
+
+def _line(remark: Remark) -> str:
+    place = ", ".join(filter(None, (remark.file, f"row {remark.row}" if remark.row else "")))
+    text = f"{place}: {remark.phrase}" if place else str(remark.phrase)
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def _asked(question: Question) -> str:
+    answer = ANSWERS.get(question.option) or "|".join(question.choices)
+    hint = " If a column holds it, use --column ROLE=HEADER." if question.option in ("game", "date") else ""
+    return f"{_line(question.remark)} Say so with --{question.option.replace('_', '-')} {answer}.{hint}"

@@ -1,0 +1,55 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+class Import(models.Model):
+    """One import, with what it takes to undo it. The lists hold the ids of what it created."""
+
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    title = models.TextField()
+    series = models.IntegerField(default=0)  # Shared by the imports of one growing sheet.
+    tally = models.JSONField(default=dict)
+    players = models.JSONField(default=list)
+    games = models.JSONField(default=list)
+    aliases = models.JSONField(default=list)
+    first_entry = models.IntegerField(default=0)  # Its corrections stand between these two in the change log.
+    last_entry = models.IntegerField(default=0)
+    undone = models.BooleanField(default=False)
+
+    def get_absolute_url(self) -> str:
+        return reverse("import", args=[self.pk])
+
+
+class Mark(models.Model):
+    """A play that has been imported. It outlives its session, so that a deleted session stays deleted."""
+
+    ADDED, CORRECTED, DUPLICATE = "added", "corrected", "duplicate"
+
+    key = models.CharField(max_length=80, primary_key=True)
+    batch = models.ForeignKey(Import, models.CASCADE, related_name="marks")
+    session = models.IntegerField()
+    fate = models.CharField(max_length=10)
+    content = models.TextField()
+
+
+class Draft(models.Model):
+    """An import on its way through the pages. Any web process can serve its next step."""
+
+    at = models.DateTimeField(default=timezone.now)
+    title = models.TextField()
+    choices = models.JSONField(default=dict)
+
+    def get_absolute_url(self) -> str:
+        return reverse("import_step", args=[self.pk, "columns"])
+
+    def contents(self) -> list[tuple[str, bytes]]:
+        return [(name, bytes(data)) for name, data in self.files.order_by("pk").values_list("name", "data")]
+
+
+class DraftFile(models.Model):
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="files")
+    name = models.TextField()
+    data = models.BinaryField()

@@ -1,0 +1,122 @@
+"""Plays that the club may have already: imported before, logged by someone else, or here again with a typo fixed."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from datetime import tzinfo
+from typing import NamedTuple
+
+from core.sql import chunks, query
+from matches import records as r
+from matches.models import Session, records_of
+from transfer.models import Import, Mark
+from transfer.readers.plays import Play
+
+
+class Repeat(NamedTuple):
+    play: Play
+    session: int  # The stored session, or 0 for a play in another of these files.
+
+
+class History:
+    """What earlier imports know of these plays."""
+
+    def __init__(self, plays: list[Play]) -> None:
+        marks = {row[0]: row[1:] for row in query("SELECT key, session, fate, batch_id FROM transfer_mark")}
+        self.keys = set(marks)
+        self.fresh: list[Play] = []
+        self.skipped_before: dict[str, int] = {}  # By key, the session that a play was taken for.
+        self.claimed: dict[str, set[int]] = defaultdict(set)  # By source, the sessions that its plays have become.
+        batches = set()
+        seen: dict[str, Play] = {}
+        for play in plays:
+            key = play.keys[0]
+            if mark := marks.get(key) or marks.get(play.keys[-1]):
+                session, fate, batch = mark
+                self.claimed[play.source].add(session)
+                batches.add(batch)
+                if fate != Mark.DUPLICATE:
+                    continue
+                self.skipped_before[key] = session
+            elsewhere = seen.setdefault(play.keys[-1], play).source != play.source
+            if seen.setdefault(key, play) is play and not elsewhere:
+                self.fresh.append(play)
+        self.series = {series for pk, series in Import.objects.values_list("pk", "series") if pk in batches}
+
+    def duplicates(self, plays: list[Play], zone: tzinfo) -> list[Repeat]:
+        """The plays that match a session from another source, one play for each session."""
+        plays_of: dict[str, list[Play]] = defaultdict(list)
+        found = []
+        for play in plays:
+            if play.keys[0] in self.skipped_before:
+                found.append(Repeat(play, self.skipped_before[play.keys[0]]))
+            else:
+                plays_of[play.source].append(play)
+        days = {(play.record.game, play.record.played_at.astimezone(zone).date()) for play in plays}
+        sessions = Session.objects.filter(game__in={game for game, _ in days if game > 0}).order_by("pk")
+        rows = sessions.values_list("pk", "game", "played_at").iterator()
+        stored: dict[Hashable, list[int]] = defaultdict(list)
+        for chunk in chunks([pk for pk, game, at in rows if (game, at.astimezone(zone).date()) in days], 2000):
+            for pk, record in records_of(chunk).items():
+                stored[_signature(record, zone)].append(pk)
+        for source, own in plays_of.items() if stored or len(plays_of) > 1 else ():
+            free: dict[Hashable, Iterator[int]] = {}
+            added = []
+            for play in own:
+                signature = _signature(play.record, zone)
+                if signature in stored and signature not in free:
+                    free[signature] = iter([pk for pk in stored[signature] if pk not in self.claimed[source]])
+                if signature in free and (session := next(free[signature], None)) is not None:
+                    found.append(Repeat(play, session))
+                else:
+                    added.append(signature)
+            for signature in added:
+                stored[signature].append(0)
+        return found
+
+    def corrections(self, plays: list[Play], taken: set[int]) -> list[Repeat]:
+        """The rows that differ in one value from a row that was imported and is no longer in the sheet."""
+        plays = [play for play in plays if play.content]
+        days = {play.content.partition(" ")[0] for play in plays}
+        taken = taken.union(*self.claimed.values())
+        marks = Mark.objects.exclude(content="").exclude(fate=Mark.DUPLICATE).order_by("batch", "session")
+        vanished: dict[int, list[int]] = defaultdict(list)
+        for session, content, series in marks.values_list("session", "content", "batch__series") if plays else ():
+            # A session on another day is taken for a mistyped date only within one sheet.
+            if session not in taken and (series in self.series or content.partition(" ")[0] in days):
+                for variant in _blanked(content, series in self.series, "fewer", "more"):
+                    vanished[variant].append(session)
+        found = []
+        for play in plays if vanished else ():
+            variants = _blanked(play.content, True, "more", "fewer")
+            near = (session for variant in variants for session in vanished.get(variant, ()) if session not in taken)
+            if session := next(near, 0):
+                taken.add(session)
+                found.append(Repeat(play, session))
+        return found
+
+
+def _signature(record: r.Record, zone: tzinfo) -> Hashable:
+    """The day, game, players and scores. Without scores, who won stands in for them."""
+    results = frozenset(
+        (seat.player, seat.score, seat.score is None and (seat.outcome == r.WIN or seat.place == 1))
+        for seat in record.seats
+        if seat.player is not None
+    )
+    return record.game, record.played_at.astimezone(zone).date(), results
+
+
+def _blanked(content: str, date_too: bool, shorter: str, whole: str) -> Iterator[int]:
+    """A hash of the content for each of its values left out. Two plays that differ in one value share one.
+
+    A seat that only one of them has counts as a value: one's `shorter` label is the other's `whole`.
+    """
+    when, game, *words = content.split(" ")
+    seats = tuple(zip(words[::2], words[1::2]))
+    for index, (name, result) in enumerate(seats):
+        others = seats[:index] + seats[index + 1 :]
+        for kept in (name, result, shorter):
+            yield hash((when, game, others, kept))
+    yield hash((when, game, seats, whole))
+    yield hash((when, "", seats))
+    if date_too:
+        yield hash(("", game, seats))
