@@ -1,5 +1,6 @@
 """The command line that `clubsite`, `manage.py` and `run.py` share."""
 
+import io
 import os
 import sys
 
@@ -10,6 +11,8 @@ from clubsite.folders import HOME
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A console that lacks a name's letters is no reason to fail.
     program, *arguments = sys.argv
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         arguments.insert(0, "serve")

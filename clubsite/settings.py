@@ -67,6 +67,8 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "core.templatetags.club",
+                "ratings.templatetags.standings",
+                "clubsite.templatetags.results",
             ],
         },
     }

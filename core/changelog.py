@@ -1,6 +1,7 @@
 """Writing the change log."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -51,3 +52,16 @@ def delete_logged(row: models.Model, actor: AbstractBaseUser | None) -> None:
     with write_lock():
         log(actor, str(row._meta.model_name), row.pk, "deleted", values_of(row))
         row.delete()
+
+
+def rewrite(entries: models.QuerySet[Entry], change: Callable[[dict[str, Any]], None]) -> None:
+    """Let `change` alter each stored state of these entries in place, and save those that it did."""
+    altered = []
+    for entry in entries.iterator():
+        was = repr((entry.before, entry.after))
+        for state in filter(None, (entry.before, entry.after)):
+            change(state)
+        if repr((entry.before, entry.after)) != was:
+            altered.append(entry)
+    for entry in altered:
+        entry.save(update_fields=["before", "after"])

@@ -1,5 +1,6 @@
 """What every view may rely on in its request, and helpers that most views need."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -38,6 +39,11 @@ def render_page(request: Request, template: str, context: dict[str, Any], partia
 def posted(request: Request) -> QueryDict | None:
     """What to bind a form to."""
     return request.POST if request.method == "POST" else None
+
+
+def ids_in(request: Request, name: str) -> list[int]:
+    """The values of an address's parameter that can be ids."""
+    return [int(text) for text in request.GET.getlist(name) if re.fullmatch("[0-9]{1,9}", text)]
 
 
 def page_of(request: Request, items: Any, size: int = PAGE_SIZE) -> Page:

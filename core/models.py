@@ -130,6 +130,14 @@ class Alias(models.Model):
         return hashlib.sha256(name_key(name).encode()).hexdigest()
 
 
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def newest_first(self) -> "EntryQuerySet":
+        return self.select_related("actor__player").order_by("-pk")
+
+    def about(self, subject: str, subject_id: int) -> "EntryQuerySet":
+        return self.filter(subject=subject, subject_id=subject_id).newest_first()
+
+
 class Entry(models.Model):
     """One line of the change log. `before` and `after` hold the subject's values, and are null where it was not."""
 
@@ -140,6 +148,8 @@ class Entry(models.Model):
     action = models.CharField(max_length=20)
     before = models.JSONField(null=True)
     after = models.JSONField(null=True)
+
+    objects = EntryQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["subject", "subject_id"])]

@@ -22,3 +22,8 @@ def day_start(day: date, zone: tzinfo) -> int:
 def day_end(day: date, zone: tzinfo) -> int:
     """The first moment after the day."""
     return day_start(day + timedelta(days=1), zone)
+
+
+def days_span(first: date | None, last: date | None, zone: tzinfo) -> range:
+    """The moments from the start of one day to the end of another. None leaves that end open."""
+    return range(day_start(first, zone) if first else BEGINNING, day_end(last, zone) if last else END)

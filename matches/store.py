@@ -32,7 +32,7 @@ class Conflict(Refusal):
 
 
 def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
 
 
 def version_of(record: Record) -> str:
@@ -92,12 +92,16 @@ def change_session(
         if version and version != version_of(before):
             raise Conflict(gettext_noop("Someone else changed this session while you were editing it."), pk)
         _check(record, actor, before.weight)
-        _filled(session, record).save()
-        if record.seats != before.seats:
-            session.scores.all().delete()
-            _write_seats([session], [record])
+        overwrite(session, record)
         _announce(session, actor, action, before, record)
     return session
+
+
+def overwrite(session: Session, record: Record) -> None:
+    """Write a record over a session, unchecked and unlogged. Hold the write lock."""
+    _filled(session, record).save()
+    session.scores.all().delete()
+    _write_seats([session], [record])
 
 
 def delete_session(pk: int, actor: Member | None) -> None:
@@ -134,9 +138,7 @@ def revert(entry: Entry, actor: Member | None, version: str = "") -> None:
             return
         if Session.objects.filter(pk=pk).exists():
             return
-        session, record = deleted_session(
-            Entry.objects.filter(subject="session", subject_id=pk, action="deleted").latest("pk")
-        )
+        session, record = deleted_session(Entry.objects.about("session", pk).filter(action="deleted")[0])
         if actor and not may_correct(actor, session, record):
             raise PermissionDenied
         _check(record, actor, record.weight)

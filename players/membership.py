@@ -26,7 +26,7 @@ def link_player(member: Member, name: str, actor: Member | None) -> None:
         if member.player != player:
             member.player = player
             member.save(update_fields=["player"])
-            log(actor, "member", member.pk, "linked")
+            log(actor, "member", member.pk, "linked", after={"player": member.player_id})
 
 
 def approve(member: Member, name: str, actor: Member) -> None:
@@ -53,12 +53,12 @@ def remove(member: Member, actor: Member | None) -> None:
         if not member.approved:
             member.delete()
             return
+        log(actor, "member", member.pk, "removed", {"player": member.player_id})
         member.is_active = member.is_superuser = False
         member.player = None
         member.set_unusable_password()
         member.save()
         member.tokens.all().delete()
-        log(actor, "member", member.pk, "removed")
 
 
 def reset_path(member: Member) -> str:

@@ -26,7 +26,7 @@ def club_settings(request: Request) -> HttpResponse:
     if form.is_valid():
         save_logged(form.instance, request.user)
         messages.success(request, _("Saved."))
-        return redirect("manage")
+        return redirect("more")
     return render(request, "form_page.html", {"title": _("Club settings"), "form": form})
 
 

@@ -119,8 +119,8 @@ def add_trails(lines: list[Line], ladder: Ladder, until: Position = NOW) -> None
         trail += [rating] if trail else [prior, rating]
 
 
-def ranks_of(club: Club, player: int) -> dict[int, Line]:
-    """One player's line on every all-time ladder, by game: the same as `board` gives, without listing the others."""
+def ranks_of(club: Club, player: int, games: list[int]) -> dict[int, Line]:
+    """One player's line on these all-time ladders, by game: the same as `board` gives, without listing the others."""
     catch_up()
     span = active_span(club)
     rows = query(
@@ -130,7 +130,7 @@ def ranks_of(club: Club, player: int) -> dict[int, Line]:
                        SELECT 1 + COUNT(*) FROM ratings_standing o
                        WHERE o.ladder = s.ladder AND o.rating >= FLOOR(s.rating + 0.5) + 0.5 AND o.sessions >= %s
                          AND o.player + 0 IN (SELECT id FROM active)) END
-            FROM ratings_standing s WHERE s.ladder IN (SELECT id FROM matches_game UNION SELECT 0) AND s.player = %s""",
+            FROM ratings_standing s WHERE s.ladder IN {id_list(games)} AND s.player = %s""",
         *span,
         club.min_sessions,
         club.min_sessions,
@@ -156,3 +156,24 @@ def leaders(club: Club, games: list[int]) -> dict[int, tuple[int, str, float]]:
         *active_span(club),
     )
     return {row[0]: row[1:] for row in rows}
+
+
+def overtakes(club: Club, game: int, position: Position, players: list[int]) -> list[tuple[Line, list[Line]]]:
+    """Who passed whom by the session at a position: each of its players who did, with those they passed."""
+    before = {line.player: line.rank for line in board(club, game, until=position) if line.rank}
+    after = [
+        line for line in board(club, game, until=(position[0], position[1] + 1)) if line.rank and line.player in before
+    ]
+    passes = [
+        (
+            line,
+            [
+                other
+                for other in after
+                if before[other.player] <= before[line.player] and (other.rank or 0) > (line.rank or 0)
+            ],
+        )
+        for line in after
+        if line.player in players
+    ]
+    return [(line, passed) for line, passed in passes if passed]

@@ -26,7 +26,7 @@ class Rules(LockedModel):
 class StartingRating(LockedModel):
     player = models.ForeignKey(Player, models.CASCADE, related_name="starting_ratings")
     game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="+")
-    system = models.CharField(max_length=20)
+    system = models.CharField(_("Rating system"), max_length=20)
     rating = models.FloatField(_("Starting rating"), validators=[MinValueValidator(0), MaxValueValidator(MAX_RATING)])
 
 
@@ -37,7 +37,7 @@ class Season(LockedModel):
     min_sessions = models.PositiveIntegerField(
         _("Sessions needed for a rank"), default=3, validators=[MaxValueValidator(1000)]
     )
-    closed = models.BooleanField(default=False)
+    closed = models.BooleanField(_("Closed"), default=False)
 
     def __str__(self) -> str:
         return self.name
@@ -102,11 +102,23 @@ class Result(Derived):
     class Meta:
         indexes = [
             models.Index(fields=["at", "session", "seat"]),
-            models.Index(fields=["kind", "at", "session"]),
+            models.Index(fields=["kind", "at", "session", "seat"]),
             models.Index(fields=["game", "at", "session", "seat"]),
-            models.Index(fields=["game", "kind", "outcome", "score", "session"]),
+            models.Index(fields=["game", "score", "outcome", "at"]),
             models.Index(
-                fields=["player", "at", "session", "game", "kind", "outcome", "sides", "score", "beat", "lost_to"],
+                fields=[
+                    "player",
+                    "at",
+                    "session",
+                    "game",
+                    "kind",
+                    "outcome",
+                    "sides",
+                    "points",
+                    "score",
+                    "beat",
+                    "lost_to",
+                ],
                 name="results_of_player",
             ),
         ]
@@ -147,3 +159,21 @@ class Standing(State):
 
     class Meta:
         indexes = [models.Index(fields=["ladder", "rating", "sessions", "player"])]
+
+
+class Odds(Derived):
+    """What the forecast said before a session."""
+
+    session = models.IntegerField(primary_key=True)
+    at = models.BigIntegerField(db_index=True)
+    chances = models.TextField()  # Each rated side's chance of winning, separated by spaces.
+    surprise = models.FloatField()  # The winners' chance over an even share: the lower, the bigger the upset.
+
+
+class Checkpoint(Derived):
+    """Vouches that no rated result has changed up to a position. Some hold the forecast's state there too."""
+
+    token = models.CharField(max_length=32, primary_key=True)
+    at = models.BigIntegerField()
+    session = models.IntegerField()
+    state = models.TextField(blank=True)

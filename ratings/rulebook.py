@@ -6,7 +6,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from core.models import Club
-from core.moments import day_end, day_start
+from core.moments import day_start, days_span
 from core.sql import query
 from ratings.models import Rules, Season
 from ratings.systems import DEFAULT
@@ -31,10 +31,6 @@ class Ladder(NamedTuple):
 OVERALL = Ladder()
 
 
-def season_span(season: Season, zone: ZoneInfo) -> range:
-    return range(day_start(season.first_day, zone), day_end(season.last_day, zone))
-
-
 class Rulebook:
     """The settings, each read once when first needed."""
 
@@ -52,7 +48,7 @@ class Rulebook:
     def seasons(self) -> dict[int, range]:
         """The moments of each open season."""
         stored = Season.objects.raw("SELECT * FROM ratings_season WHERE NOT closed")
-        return {season.pk: season_span(season, self.zone) for season in stored}
+        return {season.pk: days_span(season.first_day, season.last_day, self.zone) for season in stored}
 
     @cached_property
     def _starts(self) -> dict[tuple[int, str, int], float]:

@@ -2,20 +2,20 @@
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from core.models import Club
 from core.moments import moment
 from core.sql import MAX_ID, id_list, query
 from matches.records import Record
-from matches.results import Verdict
+from matches.results import WALKED_OUT, Verdict
 from ratings.boards import Line, board, ranked
 from ratings.ledger import catch_up
-from ratings.queries import changes_before, rated_results, states_of
+from ratings.queries import NOW, changes_before, rated_results, states_of
 from ratings.replay import Row, replay
 from ratings.rulebook import OVERALL, Ladder, Rulebook
-from ratings.systems.base import Contender, System
+from ratings.systems.base import Contender, System, mean_rating
 
 
 class Stake(NamedTuple):
@@ -43,6 +43,21 @@ class Table:
     points: list[float]
     at: int = 0
     weight: float = 1
+
+    def extremes(self) -> list[tuple[float, float]]:
+        """For each of a table's single players, the change if they alone win and if they alone lose."""
+        seats = range(len(self.sides))
+
+        def change(seat: int, sign: int) -> float:
+            return replace(self, points=[sign * (other == seat) for other in seats]).stakes()[seat].change
+
+        return [(change(seat, 1), change(seat, -1)) for seat in seats]
+
+    def working(self, labels: list[str]) -> tuple[list[str], list[tuple]]:
+        """The headings of the system's working, and for each side its label, rating, points and figures."""
+        columns = self.system.working(self.sides, self.points, self.at)
+        points = [None if own == WALKED_OUT else own for own in self.points]
+        return list(columns), list(zip(labels, map(mean_rating, self.sides), points, zip(*columns.values())))
 
     def stakes(self) -> list[Stake]:
         seats = [seat for ids, side in zip(self.players, self.sides) for seat in zip(ids, side)]
@@ -99,3 +114,12 @@ def boards_under(club: Club, game: int, system: System) -> tuple[list[Line], lis
     today, book = board(club, game), Rulebook()
     book.systems[game] = system
     return today, trial_board(club, book, game, rated_results(game), [line.player for line in today if line.inactive])
+
+
+def table_today(ladder: Ladder, players: list[int], at: int) -> Table:
+    """These players with their present ratings, finishing in the order given."""
+    catch_up()
+    book = Rulebook()
+    states = book.contenders(ladder, players, states_of(changes_before(ladder, NOW, players)))
+    sides = [[states[player]] for player in players]
+    return Table(book.system(ladder), [[player] for player in players], sides, list(range(len(players), 0, -1)), at)

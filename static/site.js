@@ -1,9 +1,16 @@
 // What every page needs: visible failures, copy and print buttons, sliders, and the offline worker.
+
+// A name as a search compares it: without letter case or accents.
+const fold = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/\s+/g, " ").trim();
+
 (() => {
   const trouble = document.getElementById("trouble");
   for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(name, (event) => {
-      if (!event.detail.elt.closest("[data-quiet]")) trouble.hidden = false;
+      const { elt } = event.detail;
+      if (!elt.closest("[data-quiet]")) trouble.hidden = false;
+      // Figures for other inputs than those on the screen must not stay there.
+      for (const part of [elt, ...elt.querySelectorAll("*")]) if (part.matches("[data-perishable]")) part.replaceChildren();
     });
   }
   document.addEventListener("htmx:afterSwap", () => (trouble.hidden = true));
@@ -27,6 +34,13 @@
       if (twin !== target) twin.value = target.value.replace(",", ".");
     }
   }, true);
+
+  document.addEventListener("input", ({ target }) => {
+    if (!target.matches("[data-filters-ticks]")) return;
+    for (const label of target.nextElementSibling.children) {
+      label.hidden = !fold(label.textContent).includes(fold(target.value));
+    }
+  });
 
   const zone = document.querySelector("select[data-guess-zone]");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;

@@ -1,7 +1,6 @@
 """The filters and tags that every template has."""
 
 from datetime import datetime
-from typing import Any
 
 import segno
 from django import template
@@ -30,6 +29,11 @@ def rating(value: float) -> str:
 def number(value: float | None) -> str:
     """A score or a setting, with the decimals that it has."""
     return "" if value is None else figures.localized(figures.digits(value))
+
+
+@register.filter
+def thousandths(value: float) -> str:
+    return number(round(value, 3))
 
 
 @register.filter
@@ -63,18 +67,3 @@ def icon(name: str) -> SafeString:
 def nav_link(context: template.Context, path: str, picture: str, label: str, style: str = "") -> SafeString:
     current = mark_safe(' aria-current="page"' if context["request"].path == path else "")
     return format_html('<a href="{}" class="{}"{}>{}{}</a>', path, style, current, icon(picture), label)
-
-
-@register.filter
-def rank(line: Any) -> SafeString:
-    """A leaderboard line's rank, on a token."""
-    return mark_safe(
-        f'<span class="token t{line.rank:d}">{line.rank:d}</span>' if line.rank else '<span class="token">–</span>'
-    )
-
-
-@register.filter
-def rated(state: Any) -> SafeString:
-    """A rating, with its deviation if the system has one."""
-    deviation = f" <small>±{figures.whole(state.deviation)}</small>" if state.deviation else ""
-    return mark_safe(f"<b>{figures.whole(state.rating)}</b>{deviation}")

@@ -29,6 +29,9 @@ class Contender:
     at: int | None = None  # Their latest session.
     adult_at: int | None = None  # When a junior turns 18.
 
+    def is_junior(self, at: int) -> bool:
+        return self.adult_at is not None and at < self.adult_at
+
 
 Sides = Sequence[Sequence[Contender]]
 Points = Sequence[float]
@@ -73,8 +76,16 @@ class System(ABC):
 
     start: float = 1000
 
+    def settings(self) -> list[tuple[str, float]]:
+        """The label and value of each parameter that is set."""
+        return [(each.label, value) for each in self.parameters if (value := getattr(self, each.name)) is not None]
+
     def newcomer(self, rating: float | None = None) -> Contender:
         return Contender(self.start if rating is None else rating)
+
+    def deviation(self, player: Contender, at: int) -> float | None:
+        """The deviation with which a player enters a session."""
+        return player.deviation
 
     @abstractmethod
     def rate(self, sides: Sides, points: Points, at: int = 0, weight: float = 1) -> list[Step]:

@@ -58,7 +58,6 @@ class ClassicElo(base.System):
     def _k(self, player: Contender, at: int) -> float:
         if self.k is not None:
             return self.k
-        junior = player.adult_at is not None and at < player.adult_at
-        if player.sessions < NEW_UNTIL_SESSIONS or (junior and player.rating < JUNIOR_UNTIL_RATING):
+        if player.sessions < NEW_UNTIL_SESSIONS or (player.is_junior(at) and player.rating < JUNIOR_UNTIL_RATING):
             return 40
         return 20 if player.rating < MASTER_FROM_RATING else 10

@@ -43,6 +43,9 @@ class Glicko2(base.System):
     def newcomer(self, rating: float | None = None) -> Contender:
         return Contender(super().newcomer(rating).rating, MAX_DEVIATION, 0.06)
 
+    def deviation(self, player: Contender, at: int) -> float:
+        return min(SCALE * sqrt(_variance(player, at)), MAX_DEVIATION)
+
     def rate(self, sides: Sides, points: Points, at: int = 0, weight: float = 1) -> list[Step]:
         steps: list[Step] = []
         for side, (expected, actual, information) in zip(sides, _sums(sides, points, at)):

@@ -162,7 +162,7 @@ class Histories(RuleBasedStateMachine):
     def ranks_agree_on_every_page(self):
         club = Club.objects.load()
         club.min_sessions = 2
-        for key, own in boards.ranks_of(club, player("A").pk).items():
+        for key, own in boards.ranks_of(club, player("A").pk, [0, *Game.objects.values_list("pk", flat=True)]).items():
             lines = boards.board(club, key)
             assert own.rank == next(line.rank for line in lines if line.player == own.player)
             if key and lines[0].rank:

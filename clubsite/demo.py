@@ -1,0 +1,92 @@
+"""A made-up club: a year and a half of weekly evenings, ending last night."""
+
+import random
+from datetime import date, datetime, time, timedelta
+
+from django.utils import timezone
+
+from core.models import Club
+from core.writes import write_lock
+from matches import records as r
+from matches import store
+from matches.models import Game
+from players.models import Member, Player
+from ratings import seasons
+from ratings.models import Season
+
+ORGANIZER = "demo"
+WEEKS = 78
+NAMES = (
+    "Maya, Tomás, Priya, Jonas, Wren, Oksana, Felix, Amara, Gábor, Ines, Kenji, Hattie, Rafa, Noor, Sven, Lucía, "
+    "Dmitri, Bea, Callum, Yara"
+)
+# Name, kind, scoring, fewest and most players, usual score, how much skill counts, how often it is picked.
+GAMES = (
+    ("Wingspan", r.COMPETITIVE, r.HIGHEST, 3, 5, 78, 0.7, 6),
+    ("Azul", r.COMPETITIVE, r.HIGHEST, 2, 4, 58, 0.8, 6),
+    ("Terraforming Mars", r.COMPETITIVE, r.HIGHEST, 3, 4, 84, 1.0, 3),
+    ("Cascadia", r.COMPETITIVE, r.HIGHEST, 2, 4, 88, 0.6, 4),
+    ("Ticket to Ride", r.COMPETITIVE, r.HIGHEST, 3, 5, 104, 0.5, 3),
+    ("Hearts", r.COMPETITIVE, r.LOWEST, 4, 4, 66, 0.5, 2),
+    ("Heat", r.COMPETITIVE, r.PLACES, 4, 6, 0, 0.5, 2),
+    ("Chess", r.COMPETITIVE, r.OUTCOME, 2, 2, 0, 1.8, 3),
+    ("Codenames", r.COMPETITIVE, r.OUTCOME, 4, 6, 0, 0.3, 2),
+    ("Dixit", r.COMPETITIVE, r.HIGHEST, 4, 6, 24, 0.1, 1),
+    ("Pandemic", r.COOPERATIVE, r.OUTCOME, 2, 4, 0, 0, 2),
+    ("Friday", r.SOLO, r.OUTCOME, 1, 1, 0, 0, 1),
+)
+
+
+def build_club() -> None:
+    chance, today = random.Random(7), timezone.now().date()
+    with write_lock():
+        club = Club.objects.load()
+        club.name, club.public = "The Crooked Meeple", True
+        club.save()
+        players = [Player.objects.create(name=name) for name in NAMES.split(", ")]
+        skills = {player.pk: chance.gauss(0, 1) for player in players}
+        games = {
+            row: Game.objects.create(name=row[0], kind=row[1], scoring=row[2], rated=row[0] != "Dixit") for row in GAMES
+        }
+        organizer = Member.objects.create(username=ORGANIZER, player=players[0], is_superuser=True)
+        records = []
+        for week in range(WEEKS):
+            start = datetime.combine(today - timedelta(days=1, weeks=WEEKS - 1 - week), time(18, 30), club.zone)
+            # The first names are the regulars, and the last ones joined late.
+            came = [p.pk for n, p in enumerate(players) if chance.random() < 0.9 - n * 0.03 and week >= (n - 14) * 15]
+            for turn in range(3):
+                free = chance.sample(came, len(came))
+                while len(free) > 1:
+                    row = chance.choices(GAMES, [row[-1] * (row[3] <= len(free)) for row in GAMES])[0]
+                    table = [free.pop() for _ in range(min(len(free), chance.randint(row[3], row[4])))]
+                    form = {player: skills[player] * row[6] + chance.gauss(0, 1) for player in table}
+                    when = start + timedelta(minutes=80 * turn + chance.randrange(25))
+                    seats = _seats(games[row], row[5], form, chance)
+                    records.append(r.Record(games[row].pk, when, seats, location="The back room"))
+        store.add_sessions(sorted(records, key=lambda record: record.played_at), organizer)
+        _add_seasons(club, today)
+
+
+def _seats(game: Game, usual: int, form: dict[int, float], chance: random.Random) -> list[r.Seat]:
+    order = sorted(form, key=form.__getitem__, reverse=True)
+    if game.kind != r.COMPETITIVE:
+        outcome = chance.choice([r.WIN, r.LOSS])
+        return [r.Seat(player, outcome=outcome) for player in form]
+    if game.scoring == r.PLACES:
+        return [r.Seat(player, place=order.index(player) + 1) for player in form]
+    if game.scoring == r.OUTCOME:
+        sides = {player: ("Red", "Blue")[seat % 2] for seat, player in enumerate(form)}
+        return [
+            r.Seat(player, outcome=r.WIN if side == sides[order[0]] else r.LOSS, team=side if len(form) > 2 else "")
+            for player, side in sides.items()
+        ]
+    sign = -1 if game.scoring == r.LOWEST else 1
+    return [r.Seat(player, score=round(usual * (1 + sign * 0.13 * luck))) for player, luck in form.items()]
+
+
+def _add_seasons(club: Club, today: date) -> None:
+    for number in range(3):
+        last = today + timedelta(days=60 - 180 * (2 - number))
+        season = Season.objects.create(name=f"Season {number + 1}", first_day=last - timedelta(days=179), last_day=last)
+        if last < today:
+            seasons.close(club, season, None)

@@ -1,0 +1,53 @@
+"""The list of games, and a game's page."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from clubsite.pages.played import load_played, names_of
+from core.http import Request, page_of, render_page
+from core.names import search_key
+from core.sql import query
+from matches import records as r
+from matches.models import Game
+from players.access import for_viewers
+from ratings import stats
+from ratings.boards import leaders
+from ratings.choosing import BoardChoice
+from ratings.history import find_sessions
+from ratings.pages.leaderboard import board_context
+from ratings.plots import rating_chart
+
+CHARTED_LEADERS = 5
+
+
+@for_viewers
+def game_list(request: Request) -> HttpResponse:
+    found = Game.objects.filter(search__contains=search_key(request.GET.get("q", "")))
+    if (kind := request.GET.get("kind")) in r.KINDS:
+        found = found.filter(kind=kind)
+    played = dict(query("SELECT game_id, COUNT(*) FROM matches_session GROUP BY game_id"))
+    page = page_of(request, sorted(found, key=lambda game: (game.archived, -played.get(game.pk, 0), game.search)))
+    leading = leaders(request.club, [game.pk for game in page])
+    rows = [(game, played.get(game.pk, 0), leading.get(game.pk)) for game in page]
+    return render_page(
+        request, "games/list.html", {"page": page, "rows": rows, "kinds": r.KINDS, "kind": kind}, "found"
+    )
+
+
+@for_viewers
+def game(request: Request, pk: int) -> HttpResponse:
+    found = get_object_or_404(Game, pk=pk)
+    context = board_context(request, BoardChoice({"game": pk}), 20)
+    played, tallies = stats.game_tallies(pk)
+    feats = stats.best_scores(found, 5)
+    names = names_of("players_player", {feat.player for feat in feats})
+    context |= {
+        "game": found,
+        "played": played,
+        "tallies": [(r.KINDS[kind], tally) for kind, tally in tallies.items()],
+        "feats": [(names.get(feat.player), feat) for feat in feats],
+        "winning": stats.winning_scores(pk),
+        "chart": rating_chart(pk, {line.player: line.name for line in context["everyone"][:CHARTED_LEADERS]}),
+        "sessions": load_played(find_sessions(5, game=pk)),
+    }
+    return render(request, "games/game.html", context)

@@ -1,0 +1,117 @@
+"""The organizers' pages for adding, editing, merging and anonymizing players and games."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from clubsite.anonymizing import anonymize
+from clubsite.merging import merge, shared_sessions
+from clubsite.pages.played import load_played
+from core.forms import DayField, NameField
+from core.http import Request, posted, refusals_on
+from core.models import Club
+from core.naming import save_named
+from core.writes import write_lock
+from matches.models import Game
+from players.access import for_organizers
+from players.models import Player
+from ratings.boards import Line, board
+from ratings.ledger import catch_up
+from ratings.models import Result
+
+PREVIEW_LINES = 15
+
+
+class PlayerForm(forms.ModelForm):
+    class Meta:
+        model = Player
+        fields = ["name", "adult_on", "archived"]
+        field_classes = {"adult_on": DayField}
+
+
+class GameForm(forms.ModelForm):
+    class Meta:
+        model = Game
+        fields = ["name", "kind", "scoring", "rated", "archived"]
+
+
+class AnonymizeForm(forms.Form):
+    sure = forms.BooleanField(label=gettext_lazy("I understand that this cannot be undone"))
+
+
+def _rated_sessions(game: Game) -> int:
+    catch_up()
+    return Result.objects.filter(game=game.pk or 0, seat=0, points__isnull=False).count()
+
+
+@for_organizers
+def edit(request: Request, model: Any, pk: int | None = None) -> HttpResponse:
+    row = get_object_or_404(model, pk=pk) if pk else model()
+    title = row.name or (_("Add a player") if model is Player else _("Add a game"))
+    form = (PlayerForm if model is Player else GameForm)(posted(request), instance=row)
+    if form.is_valid():
+        with refusals_on(form):
+            before = _rated_sessions(row) if model is Game else 0
+            save_named(row, request.user)
+            if pk and {"kind", "scoring", "rated"} & set(form.changed_data):
+                now = _rated_sessions(row)
+                text = ngettext(
+                    "Re-rated. %(now)s session of this game counts now; before, it was %(before)s.",
+                    "Re-rated. %(now)s sessions of this game count now; before, it was %(before)s.",
+                    now,
+                )
+                messages.success(request, text % {"now": now, "before": before})
+            return redirect(row)
+    return render(request, "manage/named.html", {"title": title, "form": form, "pk": pk, "is_game": model is Game})
+
+
+@for_organizers
+def merge_into(request: Request, model: Any, pk: int) -> HttpResponse:
+    old = get_object_or_404(model, pk=pk)
+    form = forms.Form(posted(request))
+    form.fields["kept"] = NameField(model, label=_("Merge into"))
+    context: dict[str, Any] = {"title": _("Merge “%(name)s”") % {"name": old.name}, "form": form, "old": old}
+    if form.is_valid():
+        kept = form.cleaned_data["kept"]
+        with refusals_on(form):
+            if request.POST.get("confirm") == str(kept.pk):
+                merge(old, kept, request.user)
+                messages.success(request, _("Merged."))
+                return redirect(kept)
+            context |= {"kept": kept, "moved": (old.scores if model is Player else old.sessions).count()}
+            context["today"], context["then"] = _preview(request.club, old, kept)
+        context["sessions"] = load_played(shared_sessions(old, kept).values_list("pk", flat=True)[:50])
+    return render(request, "manage/merge.html", context)
+
+
+def _preview(club: Club, old: Any, kept: Any) -> list[list[Line]]:
+    """The board before and after. The merge is made and rolled back, so that the preview cannot differ from it."""
+    game, concerned = (kept.pk, ()) if isinstance(kept, Game) else (0, (old.pk, kept.pk))
+    with write_lock():
+        boards = [board(club, game)]
+        merge(old, kept, None)
+        boards.append(board(club, game))
+        transaction.set_rollback(True)
+    return [[line for n, line in enumerate(lines) if n < PREVIEW_LINES or line.player in concerned] for lines in boards]
+
+
+@for_organizers
+def anonymize_player(request: Request, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=pk, anonymized=False)
+    form = AnonymizeForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            anonymize(player, request.user)
+            return redirect(player)
+    intro = _(
+        "Their name goes from every page, note and entry in the history, and their account ends. Their results stay, "
+        "so the others' ratings stand. Backups made before now still hold the name."
+    )
+    title = _("Anonymize %(name)s") % {"name": player.name}
+    return render(request, "form_page.html", {"title": title, "form": form, "intro": intro, "submit": _("Anonymize")})

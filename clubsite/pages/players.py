@@ -1,0 +1,108 @@
+"""The list of players, a player's page, and two players side by side."""
+
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.pages.played import load_played, names_of
+from core.forms import IdField
+from core.http import Request, ids_in, page_of, render_page
+from core.names import search_key
+from core.sql import id_list, query
+from matches import records as r
+from players.access import for_viewers
+from players.models import Player
+from ratings import seasons, stats
+from ratings.boards import ranks_of
+from ratings.history import find_sessions
+from ratings.ledger import catch_up
+from ratings.models import Standing
+from ratings.plots import rating_chart
+
+GAMES_PER_PAGE = 20
+
+
+class PairForm(forms.Form):
+    a = IdField(Player, _("Player"), required=True)
+    b = IdField(Player, _("Rival"), required=True)
+
+
+@for_viewers
+def player_list(request: Request) -> HttpResponse:
+    catch_up()
+    found = Player.objects.filter(search__contains=search_key(request.GET.get("q", "")))
+    page = page_of(request, found.order_by("archived", "search"))
+    standings = {
+        row.player: row for row in Standing.objects.filter(ladder=0, player__in=[player.pk for player in page])
+    }
+    rows = [(player, standings.get(player.pk)) for player in page]
+    return render_page(request, "players/list.html", {"page": page, "rows": rows}, "found")
+
+
+@for_viewers
+def player(request: Request, pk: int) -> HttpResponse:
+    found = get_object_or_404(Player, pk=pk)
+    career = stats.career(pk)
+    ladder = next((game for game in ids_in(request, "game") if game in career.played), 0)
+    page = page_of(request, [game for game, count in career.played.most_common()], GAMES_PER_PAGE)
+    lines = ranks_of(request.club, pk, [0, *page])
+    sql = f"SELECT id, name, scoring FROM matches_game WHERE id IN {id_list([*page, ladder])}"
+    games = {game: (name, scoring) for game, name, scoring in query(sql)}
+
+    def game_row(game: int) -> dict[str, Any]:
+        low, high = career.scores.get(game, (None, None))
+        best = low if games[game][1] == r.LOWEST else high
+        return {
+            "pk": game,
+            "name": games[game][0],
+            "line": lines.get(game),
+            "played": career.played[game],
+            "best": best,
+        }
+
+    context = {
+        "player": found,
+        "career": career,
+        "overall": lines.get(0),
+        "ladder": games.get(ladder),
+        "peak": stats.peak(ladder, pk),
+        "chart": rating_chart(ladder, {pk: found.name}),
+        "page": page,
+        "games": [game_row(game) for game in page if game in games],
+        "rivals": [
+            (_("Beats most often"), _rivals(career.beat, career)),
+            (_("Loses to most often"), _rivals(career.lost_to, career)),
+        ],
+        "titles": seasons.champions().filter(player=found, game=0),
+        "sessions": load_played(find_sessions(5, player=pk)),
+    }
+    return render(request, "players/player.html", context)
+
+
+def _rivals(counts: Counter[int], career: stats.Career) -> list[tuple[int, str, int, int]]:
+    top = [pk for pk, count in counts.most_common(3)]
+    names = names_of("players_player", set(top))
+    return [(pk, names.get(pk, ""), career.beat[pk], career.lost_to[pk]) for pk in top]
+
+
+@for_viewers
+def compare(request: Request) -> HttpResponse:
+    form = PairForm(request.GET if request.GET.get("b") else None, initial=request.GET.dict())
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        one, other = pair = form.cleaned_data["a"], form.cleaned_data["b"]
+        meetings = stats.head_to_head(one.pk, other.pk)
+        games = names_of("matches_game", {meeting.game for meeting in meetings[:GAMES_PER_PAGE]})
+        context |= {
+            "pair": pair,
+            "lines": [ranks_of(request.club, each.pk, [0]).get(0) for each in pair],
+            "peaks": [stats.peak(0, each.pk) for each in pair],
+            "total": [sum(meeting[column] for meeting in meetings) for column in (1, 2, 3)],
+            "meetings": [(games[meeting.game], meeting) for meeting in meetings if meeting.game in games],
+            "chart": rating_chart(0, {each.pk: each.name for each in pair}),
+        }
+    return render(request, "players/compare.html", context)

@@ -1,0 +1,97 @@
+"""The pages that need the forecast. Each paints without it, and then asks for the part that has it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from core.forms import IdField
+from core.http import Request, ids_in
+from core.moments import moment
+from core.sql import query
+from matches.models import Game
+from players.access import for_organizers, for_viewers
+from ratings import outlook
+from ratings.backtest import MOST_SESSIONS, backtest
+from ratings.calculator import MAX_PLAYERS
+from ratings.forecast.model import Forecast
+from ratings.models import Odds
+from ratings.picking import PlayersField
+from ratings.rulebook import OVERALL, Ladder
+from ratings.trials import table_today
+
+PATIENCE = 0.3
+
+
+class OddsForm(forms.Form):
+    game = IdField(Game, _("Game"), _("Any game"))
+    players = PlayersField(_("Players"), MAX_PLAYERS)
+
+
+def with_forecast(
+    request: Request, template: str, context: dict[str, Any], work: Callable[[Forecast], dict[str, Any]] | None
+) -> HttpResponse:
+    """A page whose `answer` partial comes by htmx, or at once if the address says `wait`."""
+    if work and (request.htmx or "wait" in request.GET):
+        try:
+            with outlook.current(PATIENCE if request.htmx else -1) as forecast:
+                context |= work(forecast) | {"ready": True}
+        except outlook.Busy:
+            return render(request, "parts/later.html", {"again": True})
+    return render(request, f"{template}#answer" if request.htmx else template, context | {"asked": bool(work)})
+
+
+@for_viewers
+def odds(request: Request) -> HttpResponse:
+    form = OddsForm(
+        request.GET if "players" in request.GET or "go" in request.GET else None, initial=request.GET.dict()
+    )
+
+    def work(forecast: Forecast) -> dict[str, Any]:
+        game, players = form.cleaned_data["game"], list(form.cleaned_data["players"])
+        ids, now = [player.pk for player in players], moment(timezone.now())
+        chances = forecast.win_chances(game and game.pk, [[pk] for pk in ids])
+        stakes = [
+            table_today(ladder, ids, now).extremes() for ladder in [OVERALL, *([Ladder(game.pk)] if game else [])]
+        ]
+        return {"game": game, "rows": sorted(zip(players, chances, zip(*stakes)), key=lambda row: -row[1])}
+
+    return with_forecast(request, "ratings/odds.html", {"form": form}, work if form.is_valid() else None)
+
+
+@for_viewers
+def session_odds(request: Request, pk: int) -> HttpResponse:
+    def work(forecast: Forecast) -> dict[str, Any]:
+        found = Odds.objects.filter(pk=pk).first()
+        sides: dict[int, list[str]] = {}
+        for side, name in query(
+            "SELECT side, name FROM ratings_result JOIN players_player p ON p.id = player WHERE session = %s ORDER BY seat",
+            pk,
+        ):
+            sides.setdefault(side, []).append(name)
+        rows = zip(map(float, found.chances.split()), sides.values()) if found else ()
+        return {"rows": sorted(rows, reverse=True), "upset": found and found.surprise <= outlook.UPSET}
+
+    return with_forecast(request, "ratings/session_odds.html", {}, work)
+
+
+@for_viewers
+def upset_marks(request: Request) -> HttpResponse:
+    """The marks for the sessions in a list that was drawn before their odds were known."""
+    try:
+        with outlook.current(PATIENCE):
+            marked = [pk for pk, upset in outlook.upsets(ids_in(request, "session")).items() if upset]
+    except outlook.Busy:
+        marked = []
+    return render(request, "ratings/session_odds.html#marks", {"marked": marked})
+
+
+@for_organizers
+def backtest_page(request: Request) -> HttpResponse:
+    report = backtest() if request.htmx or "wait" in request.GET else None
+    template = "ratings/backtest.html#answer" if request.htmx else "ratings/backtest.html"
+    return render(request, template, {"report": report, "most": MOST_SESSIONS})

@@ -1,0 +1,57 @@
+"""Closing and reopening seasons."""
+
+from django.db.models import QuerySet
+
+from core.changelog import save_logged
+from core.models import Club
+from core.sql import query
+from core.writes import write_lock
+from matches.models import Game
+from players.models import Member
+from ratings.boards import board
+from ratings.ledger import catch_up
+from ratings.models import FinalStanding, Season
+from ratings.rulebook import Ladder
+
+
+def games_in(season: Season) -> dict[int, str]:
+    """The names, by id, of the games that have a table in a season."""
+    if season.closed:
+        return dict(season.finals.exclude(game=0).values_list("game", "game_name").order_by("game_name").distinct())
+    catch_up()
+    first = Ladder(0, season.pk).key
+    keys = query("SELECT DISTINCT ladder FROM ratings_standing WHERE ladder > %s AND ladder < %s", first, first + 2**32)
+    games = Game.objects.filter(pk__in=[Ladder.of(key).game for (key,) in keys])
+    return dict(games.order_by("search").values_list("pk", "name"))
+
+
+def close(club: Club, season: Season, actor: Member | None) -> None:
+    """Store the final tables. Later corrections leave them as they are."""
+    with write_lock():
+        season.refresh_from_db()
+        if season.closed:
+            return
+        FinalStanding.objects.bulk_create(
+            FinalStanding(
+                season=season,
+                game=game,
+                game_name=name,
+                player_id=line.player,
+                **{column: getattr(line, column) for column in ("rank", "rating", "deviation", "sessions", "wins")},
+            )
+            for game, name in {0: "", **games_in(season)}.items()
+            for line in board(club, game, season)
+        )
+        season.closed = True
+        save_logged(season, actor)
+
+
+def reopen(season: Season, actor: Member | None) -> None:
+    with write_lock():
+        season.finals.all().delete()
+        season.closed = False
+        save_logged(season, actor)
+
+
+def champions() -> QuerySet[FinalStanding]:
+    return FinalStanding.objects.filter(rank=1).select_related("player", "season").order_by("pk")

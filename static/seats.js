@@ -1,0 +1,183 @@
+// The logging form's choosing of a game and players. It needs no connection: the page holds all the names.
+const logForm = (() => {
+  const form = document.getElementById("log");
+  const part = (id) => document.getElementById(id);
+  const roster = JSON.parse(part("roster").textContent);
+  const games = new Map(roster.games.map(([name, kind, scoring]) => [name, { kind, scoring }]));
+  const unsent = new Set(); // Names added on this page. They stay on offer, as new ones.
+  const CHIPS = { games: 6, people: 12 };
+  let seatsMade = part("seats").children.length;
+
+  const seats = () => [...part("seats").children];
+  const input = (seat, name) => seat.querySelector(`[name$="-${name}"]`);
+  const seatOf = (name) => seats().find((seat) => input(seat, "player").value === name);
+  const exact = (names, text) => [...names].find((name) => name.toLowerCase() === text.trim().toLowerCase());
+  const changed = () => form.dispatchEvent(new Event("input"));
+
+  function chip(label, pressed, action) {
+    const button = Object.assign(document.createElement("button"), { type: "button", className: "chip", textContent: label });
+    if (pressed !== null) button.setAttribute("aria-pressed", pressed);
+    button.addEventListener("click", () => {
+      action();
+      changed();
+    });
+    return button;
+  }
+
+  // Redraws only if the names differ, so that a chip keeps the keyboard's focus.
+  function offer(id, names, typed, isChosen, choose, add) {
+    const search = fold(typed);
+    const found = [...names].filter((name) => !search || fold(name).includes(search));
+    if (search) found.sort((a, b) => fold(b).startsWith(search) - fold(a).startsWith(search));
+    const shown = found.slice(0, CHIPS[id]);
+    const addable = search && !exact(names, typed);
+    const state = JSON.stringify([shown, addable && typed]);
+    if (part(id).dataset.state !== state) {
+      part(id).dataset.state = state;
+      part(id).replaceChildren(...shown.map((name) => chip(name, false, () => choose(name))));
+      if (addable) part(id).append(chip(part(id).dataset.add.replace("%s", () => typed.trim()), null, () => add(typed.trim())));
+    }
+    shown.forEach((name, n) => part(id).children[n].setAttribute("aria-pressed", isChosen(name)));
+  }
+
+  function chooseGame(name, isNew = false) {
+    form.game.value = name;
+    form.game_new.checked = isNew;
+    part("new-game").hidden = !isNew;
+  }
+
+  function addSeat(values, number = seatsMade) {
+    const seat = part("blank-seat").content.firstElementChild.cloneNode(true);
+    for (const field of seat.querySelectorAll("[name]")) field.name = field.name.replace("-N-", `-${number}-`);
+    for (const [name, value] of Object.entries(values)) input(seat, name)[value === true ? "checked" : "value"] = value;
+    seatsMade = Math.max(seatsMade, Number(number) + 1);
+    part("seats").append(seat);
+  }
+
+  function togglePlayer(name, isNew = unsent.has(name)) {
+    if (!seatOf(name)) addSeat(isNew ? { player: name, new: true } : { player: name });
+    else if (!part("find").value) seatOf(name).remove();
+    part("find").value = "";
+  }
+
+  function drawSeat(seat, first) {
+    const name = input(seat, "player");
+    const role = input(seat, "role");
+    name.readOnly = role.value !== "player" || (name.value !== "" && !name.matches("[aria-invalid], :focus"));
+    name.tabIndex = name.readOnly ? -1 : 0;
+    name.placeholder = role.selectedOptions[0].text;
+    if (role.value !== "player") name.value = "";
+    seat.setAttribute("aria-label", name.value || name.placeholder);
+    if (input(seat, "new").checked) seat.querySelector(".seat-new").hidden = false;
+    for (const field of seat.querySelectorAll("[class^=by-]")) field.classList.toggle("filled", field.value !== "");
+    if (first && (input(seat, "team").value || seat.querySelector(".seat-more :checked:not(option)"))) {
+      seat.querySelector("[data-more]").setAttribute("aria-expanded", true);
+    }
+  }
+
+  function draw(first = false) {
+    const chosen = exact(games.keys(), form.game.value);
+    const game = games.get(chosen) ?? { kind: form.game_kind.value, scoring: form.game_scoring.value };
+    const scoring = form.scoring.value || game.scoring;
+    form.dataset.kind = form.kind.value || game.kind;
+    const byOutcome = scoring === "outcome" || form.dataset.kind !== "competitive";
+    form.dataset.shows = byOutcome ? "outcome score" : scoring === "places" ? "place" : "score";
+    if (chosen || form.game_new.checked) part("new-game").hidden = Boolean(chosen);
+    const typed = chosen || form.game_new.checked ? "" : form.game.value;
+    offer("games", [...games.keys()], typed, (name) => name === chosen, chooseGame, (name) => chooseGame(name, true));
+    offer("people", new Set([...unsent, ...roster.players]), part("find").value, (name) => Boolean(seatOf(name)), togglePlayer, (name) => togglePlayer(name, true));
+    for (const seat of seats()) drawSeat(seat, first);
+    if (seats().length && form.game.value) window.htmx.trigger(part("preview"), "preview");
+    else part("preview").replaceChildren();
+  }
+
+  const resultFields = () => [...form.querySelectorAll("#seats :is(.by-score, .by-place)")].filter((field) => field.offsetParent);
+
+  form.addEventListener("input", ({ target }) => {
+    if (target === form.game) chooseGame(form.game.value);
+    if (target.matches(".by-outcome") && form.dataset.kind === "cooperative") {
+      for (const seat of seats()) input(seat, "outcome").value = target.value;
+    }
+    draw();
+  });
+
+  form.addEventListener("keydown", (event) => {
+    const { target } = event;
+    if (event.key !== "Enter" || !target.matches("input")) return;
+    event.preventDefault(); // Enter moves on. Only the button saves.
+    const chips = target === form.game ? part("games") : target === part("find") ? part("people") : null;
+    if (chips) {
+      const buttons = [...chips.children];
+      const same = buttons.find((button) => exact([button.textContent], target.value));
+      if (target.value && !(target === form.game && (exact(games.keys(), target.value) || form.game_new.checked))) (same ?? buttons[0])?.click();
+      if (target === form.game) part("find").focus();
+    } else if (resultFields().includes(target)) {
+      (resultFields()[resultFields().indexOf(target) + 1] ?? part("save")).focus();
+    }
+  });
+
+  // Phones' number pads have no minus or plus. These keys type them without taking the focus.
+  form.addEventListener("mousedown", (event) => event.target.closest("[data-key]") && event.preventDefault());
+  form.addEventListener("focusout", ({ target }) => {
+    if (!target.matches(".by-score") || !/^[\d.,]+-$/.test(target.value)) return;
+    target.value = `-${target.value.slice(0, -1)}`;
+    changed();
+  });
+
+  form.addEventListener("click", ({ target }) => {
+    const data = target.closest("button")?.dataset ?? {};
+    const seat = target.closest(".seat");
+    if (data.key) {
+      const score = input(seat, "score");
+      score.setRangeText(data.key, score.selectionStart, score.selectionEnd, "end");
+    } else if (data.role) {
+      addSeat({ role: data.role });
+      seats().at(-1).scrollIntoView({ block: "center" });
+    } else if (data.use && data.kind === "game") {
+      chooseGame(data.use);
+    } else if (data.use) {
+      const typed = seatOf(data.typed);
+      input(typed, "player").value = data.use;
+      input(typed, "new").checked = false;
+      typed.querySelector(".seat-new").hidden = true;
+    } else if ("remove" in data) {
+      seat.remove();
+    } else {
+      if ("more" in data) target.setAttribute("aria-expanded", target.getAttribute("aria-expanded") === "false");
+      return;
+    }
+    changed();
+  });
+
+  form.classList.add("scripted");
+  document.addEventListener("DOMContentLoaded", () => {
+    draw(true);
+    if (!("answered" in form.dataset) && resultFields().every((field) => !field.value)) resultFields()[0]?.focus();
+  });
+
+  return {
+    form,
+    values: () => Object.fromEntries([...new FormData(form)].filter(([name]) => name !== "csrfmiddlewaretoken")),
+    summary: () => {
+      const results = seats().map((seat) => `${seat.getAttribute("aria-label")} ${input(seat, "score").value}`.trim());
+      return `${form.game.value}: ${results.join(", ")}`;
+    },
+    // Makes the form hold these values and nothing else.
+    show(values) {
+      if (form.game_new.checked) games.set(form.game.value, { kind: form.game_kind.value, scoring: form.game_scoring.value });
+      for (const seat of seats()) if (input(seat, "new").checked) unsent.add(input(seat, "player").value);
+      part("seats").replaceChildren();
+      for (const name of Object.keys(values)) {
+        const number = name.match(/^seats-(\d+)-player$/)?.[1];
+        if (number) addSeat({}, number);
+      }
+      for (const field of form.querySelectorAll("[name]:is(input, select, textarea):not([name=csrfmiddlewaretoken])")) {
+        if (field.type === "checkbox") field.checked = field.name in values;
+        else field.value = values[field.name] ?? field.options?.[0].value ?? "";
+      }
+      part("more").open = [...part("more").querySelectorAll("[name]")].some((field) =>
+        field.type === "checkbox" ? field.checked : field.options ? field.selectedIndex > 0 : field.value);
+      draw(true);
+    },
+  };
+})();
