@@ -1,6 +1,6 @@
 """From a reading to what an import would store. It writes nothing, so the preview and the import share it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from operator import itemgetter
@@ -155,14 +155,11 @@ class Plan:
     def _match(self, plays: list[Play]) -> dict[int, GameRules]:
         """Find every player and game. Returns the rules by which the plays of each title are read."""
         by_title = defaultdict(list)
-        self.appearances: Counter[int] = Counter()
         for play in plays:
-            table = play.record.players
-            self.appearances.update(table)
             by_title[play.record.game].append(play.record)
             try:
                 self.games.row(play.record.game)
-                self.players.keep_apart(table)
+                self.players.keep_apart(play.record.players)
             except Refusal as refusal:
                 self._refuse(play, refusal)
         stated, ruled = {}, set()

@@ -1,5 +1,7 @@
 """Taking an import back, apart from what people have built on it since."""
 
+from typing import Any
+
 from django.db.models import Q, QuerySet
 
 from core.changelog import log
@@ -12,7 +14,7 @@ from players.models import Member, Player
 from transfer.models import Import, Mark
 
 
-def touched(batch: Import, subject: str) -> "QuerySet[Entry, int | None]":
+def touched(batch: Import, subject: str) -> QuerySet[Entry, Any]:
     """The ids of the sessions, players or games that someone has changed since the import."""
     return Entry.objects.filter(subject=subject, pk__gt=batch.last_entry).values_list("subject_id", flat=True)
 

@@ -28,6 +28,7 @@ def read(files: Sequence[tuple[str, bytes]], options: Options) -> Reading:
                 else:
                     sheets.read(reading, tables.from_text(text), options)
         bgg.read(reading, pages, options)
+        sheets.check_assigned(reading, options)
         if not (reading.plays or reading.skipped or reading.problems or reading.questions):
             raise Refusal(gettext_noop("There are no plays in it."))
     reading.plays.sort(key=lambda play: play.record.played_at.timestamp())

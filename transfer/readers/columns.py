@@ -156,13 +156,6 @@ def detect(rows: list[list[str]], assigned: Iterable[tuple[str, str]]) -> Table:
     ]
     keys = [name_key(header) for header in headers]
     chosen = [given.get(f"#{index + 1}") or given.get(key, "") for index, key in enumerate(keys)]
-    for key in given.keys() - keys:
-        if not re.fullmatch(r"#[0-9]+", key):
-            raise Refusal(
-                gettext_noop("There is no column “%(name)s”. The headers are: %(headers)s."),
-                name=key,
-                headers=", ".join(filter(None, headers))[:500],
-            )
 
     # A summary table may stand to the right of an empty column: stop at the first gap that has a layout to its left.
     gaps = [index for index, header in enumerate(headers) if not header and not values[index]]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
-from core.names import tidy
+from core.names import name_key, tidy
 from core.phrases import Refusal, gettext_noop
 from matches import records as r
 from matches.results import GameRules
@@ -52,6 +52,15 @@ def read(reading: Reading, rows: list[list[str]], options: Options) -> None:
     if not reading.questions:
         plays = (sheet.play(group, moments[group[0].when]) for group in groups if group[0].when in moments)
         reading.add([play for play in plays if play])
+
+
+def check_assigned(reading: Reading, options: Options) -> None:
+    """A header that is given a role must be in one of the sheets."""
+    headers = {name_key(header): header for preview in reading.previews for header in preview.headers if header}
+    for _, header in options.column if headers else ():
+        if name_key(header) not in headers and not re.fullmatch(r"#[0-9]+", header):
+            text = gettext_noop("There is no column “%(name)s”. The headers are: %(headers)s.")
+            raise Refusal(text, name=header, headers=", ".join(headers.values())[:500])
 
 
 def _chairs(reading: Reading, table: columns.Table) -> list[Chair]:

@@ -1,0 +1,222 @@
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+from django.core.management import CommandError
+
+from core.models import Alias, Club
+from core.naming import anonymized, save_named
+from matches import store
+from matches.models import Game, Session
+from players.models import Member, Player
+from ratings import ledger
+from ratings.boards import board
+from tests.helpers import game, play, player, stored_ratings
+from tests.transfer.clubs import ratings, sessions
+from tests.transfer.files import CASES, bgg, bgg_play, bgstats, seat
+from transfer.choices import Choices
+from transfer.importer import Job
+from transfer.models import Draft, Import
+from transfer.planning import Plan
+from transfer.readers.plays import digest
+from transfer.undoing import spared_sessions, undo
+
+EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
+SHEET = "Date,Game,Ann,Bo,Cy\n2024-03-04,Azul,61,40,\n2024-03-05,Azul,30,52,9\n"
+
+
+def names(model=Player):
+    return sorted(model.objects.values_list("name", flat=True))
+
+
+def carry_out(content, **choices):
+    job = Job([("file", content.encode() if isinstance(content, str) else content)], Choices(**choices))
+    list(job.run())
+    return job
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_cases(run, name):
+    case = EXPECTED[name]
+    if "refused_naming" in case:
+        with pytest.raises(CommandError, match=case["refused_naming"]):
+            run("import_plays", CASES / name, *case["options"])
+        assert not Player.objects.exists()
+        return
+    for _ in range(2):
+        run("import_plays", CASES / name, *case["options"])
+        assert Session.objects.count() == case["sessions"]
+    assert stored_ratings() == pytest.approx(case["overall"], abs=1e-5)
+    printed = csv.DictReader(run("leaderboard", "--csv").splitlines())
+    assert {row["player"]: float(row["rating"]) for row in printed} == stored_ratings()
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("2999-01-01,Azul,1,20", "row 4: 2999-01-01 is in the future"),
+        (f"2024-03-06,{'x' * 151},1,20", "row 4: This is too long"),
+    ],
+)
+def test_the_forms_checks_apply_and_nothing_is_stored(load, row, message):
+    with pytest.raises(CommandError, match=message):
+        load(SHEET + row)
+    assert not Session.objects.exists()
+    assert names() == names(Game) == []
+
+
+def test_a_dry_run_and_an_interrupted_import_store_nothing(load):
+    assert "Added as sessions: 2" in load(SHEET, options="--dry-run")
+    steps = Job([("file", SHEET.encode())], Choices()).run()
+    while next(steps).percent < 55:
+        pass
+    assert Session.objects.count() == 2
+    steps.close()
+    assert (Session.objects.count(), names(), Import.objects.count()) == (0, [], 0)
+
+
+def test_each_ladder_is_replayed_once(load, monkeypatch):
+    replayed, replay = [], ledger._replay
+    monkeypatch.setattr(ledger, "_replay", lambda *arguments: replayed.append(arguments[1]) or replay(*arguments))
+    load(SHEET)
+    assert len(replayed) == 2
+
+
+def test_a_longer_file_adds_its_rematch_and_leaves_the_deleted_deleted(load):
+    load(SHEET)
+    store.delete_session(Session.objects.latest("played_at").pk, None)
+    report = load(SHEET + "2024-03-04,Azul,61,40,\n")
+    assert "Imported before: 2" in report
+    assert [len(each.seats) for each in sessions()] == [2, 2]
+
+
+def test_a_play_from_another_source_is_skipped_once_for_each_session(load):
+    play({"Ann": 61, "Bo": 40})
+    rematch = SHEET + "2024-03-04,Azul,61,40,\n"
+    for _ in range(2):
+        assert "likely duplicates: 1" in load(rematch)
+        assert Session.objects.count() == 3
+    for _ in range(2):
+        load(rematch, options="--duplicates add")
+        assert Session.objects.count() == 4
+
+
+def test_two_members_files_of_one_evening(load):
+    evening = {"playerScores": [seat(1, "61", True), seat(2, "40")], "playDate": "2024-03-04 20:00:00"}
+    for _ in range(2):
+        load(bgstats(evening), bgstats(evening | {"uuid": "other"}), SHEET)
+        assert Session.objects.count() == 2
+
+
+def test_a_play_posted_to_bgg_is_known_by_its_id(load):
+    load(bgstats({"playerScores": [seat(1, "61", True), seat(2, "40")], "bggId": 7}))
+    assert "Imported before: 1" in load(bgg(bgg_play(7, ("Annie", "ann", 61, 1), ("B", "", 40, 0))))
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [("61,40,", "16,40,"), ("03-04", "02-04"), ("04,Azul", "04,Go"), ("61,40,", "61,,40"), ("61,40,", "61,40,7")],
+)
+def test_a_fixed_typo_is_offered_as_a_correction(load, wrong, right):
+    load(SHEET)
+    before, fixed = sessions(), SHEET.replace(wrong, right)
+    with pytest.raises(CommandError, match=r"row 2: .*--corrections"):
+        load(fixed)
+    assert "Corrections: 1" in load(fixed, options="--corrections apply")
+    corrected = sessions()
+    assert len(corrected) == 2
+    assert corrected != before
+    load(fixed), load(SHEET)
+    assert sessions() == corrected
+    undo(Import.objects.latest("pk"), None)
+    assert sessions() == before
+
+
+def test_next_weeks_sheet_is_no_correction(load):
+    for day in ("04", "11"):
+        load(f"date,game,winner,loser\n2024-03-{day},Go,Ann,Bo")
+    assert Session.objects.count() == 2
+
+
+def test_near_names_are_kept_apart_and_a_confirmed_match_is_remembered(load):
+    player("Gábor")
+    sheet = SHEET.replace("Ann", "Gabor")
+    assert "“Gabor” and “Gábor”" in load(sheet, options="--dry-run")
+    carry_out(sheet, players={digest("Gabor"): "gábor"})
+    load("Date,Game,GABOR,Bo\n2024-04-01,Azul,50,60")
+    assert names() == ["Bo", "Cy", "Gábor"]
+
+
+def test_an_anonymized_name_does_not_come_back(load):
+    load(SHEET)
+    Draft.objects.create(title="unfinished.csv")
+    Import.objects.update(title="ann's games.csv")
+    ann = player("Ann")
+    ann.name = "Former member"
+    save_named(ann, None)
+    Alias.objects.update(imports_only=True)
+    anonymized.send(Player, player=ann, names=["Ann"])
+    assert (Draft.objects.count(), Import.objects.get().title) == (0, "…")
+    load(SHEET + "2024-03-06,Azul,10,20,")
+    assert names() == ["Bo", "Cy", "Former member"]
+
+
+def test_a_username_outlasts_its_name(load):
+    load(bgg(bgg_play(1, ("Ann", "ann", 9, 1), ("Bo", "", 5, 0))))
+    load(bgg(bgg_play(2, ("Annie", "ann", 8, 1), ("Ann", "", 5, 0))))
+    assert [seat.player for seat in sessions()[1].seats] == ["Ann", "Ann (2)"]
+
+
+def test_the_clubs_games_decide_unless_the_file_says_otherwise(load):
+    game("Azul", scoring="lowest")
+    load(SHEET.rsplit("2024", 1)[0])
+    assert ratings() == {"Bo": 1016, "Ann": 984}
+    load(bgstats([seat(3, "9", True), seat(4, "5")]))
+    assert (ratings()["Cy"], sessions()[0].scoring) == (1016, "highest")
+
+
+@pytest.mark.parametrize(
+    ("choices", "expected"),
+    [
+        ({"first_day": "2024-03-02", "last_day": "2024-03-02"}, [["Ann", "Cy"]]),
+        ({"locations_out": ["Home"]}, [["Ann", "Bo"]]),
+        ({"people_out": [digest("Cy")]}, [["Ann", "Bo"]]),
+        ({"people_out": [digest("Cy")], "as_guests": True}, [["Ann", "Bo"], ["Ann", None]]),
+    ],
+)
+def test_only_what_belongs_to_the_club(db, choices, expected):
+    club, home = ({"playerScores": [seat(1, "9"), seat(n + 1, "5")], "locationRefId": n} for n in (1, 2))
+    job = carry_out(bgstats(club, home), **choices)
+    assert [[seat.player for seat in each.seats] for each in sessions()] == expected
+    assert names() == sorted({name for table in expected for name in table if name})
+    assert sum(job.plan.tally.values()) == 2
+
+
+def test_the_preview_shows_the_board_that_results(db):
+    play({"Ann": 5, "Dee": 9}, day=1), play({"Old": 5, "Dee": 9}, day=-400)
+    club, choices = Club.objects.load(), Choices()
+    preview = Plan(choices.read([("file", SHEET.encode())], club), choices, club).board()
+    carry_out(SHEET)
+    assert [replace(line, player=0) for line in preview] == [replace(line, player=0) for line in board(club)]
+
+
+def test_undo_leaves_the_club_as_it_was(load):
+    play({"Ann": 5, "Dee": 9}, "Go")
+    before = sessions(), ratings(), names(), names(Game)
+    load(SHEET)
+    undo(Import.objects.get(), None)
+    assert (sessions(), ratings(), names(), names(Game)) == before
+    assert "Added as sessions: 2" in load(SHEET)
+
+
+def test_undo_spares_what_was_edited_or_claimed(load):
+    load(SHEET + "2024-03-06,Go,,7,8\n", "Date,Game,Dee,Eve\n2024-03-07,Go,70,80")
+    edited = Session.objects.earliest("played_at")
+    store.change_session(edited.pk, replace(edited.record(), notes="Close"), None)
+    Member.objects.create_user("dee", player=player("Dee"))
+    batch = Import.objects.get()
+    undo(batch, None)
+    assert list(Session.objects.all()) == list(spared_sessions(batch)) == [edited]
+    assert (names(), names(Game)) == (["Ann", "Bo", "Dee"], ["Azul"])
+    assert "Imported before: 1" in load(SHEET)

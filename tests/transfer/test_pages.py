@@ -1,0 +1,129 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import OperationalError
+
+from matches import store
+from matches.models import Game, Session
+from players.models import Player
+from tests.helpers import play, player
+from tests.transfer.files import bgstats, seat
+from transfer.models import Draft
+from transfer.readers import plays
+
+SHEET = "Date,Game,Ann,Bo\n2024-03-04,Azul,61,40\n2024-03-05,Azul,30,52\n"
+FRENCH = "Jour;Jeu;Gabor;Bo;<i>Cy;Tours\n03/04/2024;Hearts;61;40;;9\n05/04/2024;Dixit;30;52;7;8\n"
+
+
+def upload(client, text):
+    """Returns the address that the draft's steps share."""
+    response = client.post("/manage/import/", {"uploads": SimpleUploadedFile("club.csv", text.encode())})
+    return response.url.removesuffix("columns/")
+
+
+def confirm(client, draft):
+    return b"".join(client.post(draft + "confirm/").streaming_content).decode()
+
+
+def test_problems_are_listed_by_row_and_block_every_later_step(as_olga):
+    draft = upload(as_olga, SHEET + "2024-03-06,Azul,<b>lots,5")
+    page = as_olga.get(draft + "preview/", follow=True)
+    assert "club.csv, row 4" in page.text
+    assert "“&lt;b&gt;lots” is not a score" in page.text
+    assert "Nothing was imported" in confirm(as_olga, draft)
+    assert not Session.objects.exists()
+
+
+def test_too_large_a_file_is_refused(as_olga, monkeypatch):
+    monkeypatch.setattr(plays, "MAX_BYTES", 10)
+    page = as_olga.post("/manage/import/", {"uploads": SimpleUploadedFile("club.csv", SHEET.encode())})
+    assert "MB of files" in page.text
+    assert not Draft.objects.exists()
+
+
+def test_a_database_failure_is_told_and_the_import_can_be_repeated(as_olga, monkeypatch):
+    def fail(*_):
+        raise OperationalError
+
+    draft = upload(as_olga, SHEET)
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "add_sessions", fail)
+        assert "Nothing was imported" in confirm(as_olga, draft)
+    assert not Game.objects.exists()
+    assert "data-done" in confirm(as_olga, draft)
+    assert as_olga.post(draft + "confirm/").url == "/manage/import/"
+    assert Session.objects.count() == 2
+
+
+def test_repeats_are_decided_together_or_one_by_one(as_olga, load):
+    load(SHEET)
+    play({"Ann": 7, "Bo": 8}, day=2)
+    draft = upload(as_olga, SHEET.replace("61", "16") + "2024-03-06,Azul,7,8")
+    page = as_olga.get(draft + "preview/", follow=True)
+    assert "Ann 16, Bo 40" in page.text
+    assert "Ann 61, Bo 40" in page.text
+    duplicate = page.context["form"].groups["duplicates"]["listed"][0]["field"].name
+    as_olga.post(draft + "repeats/", {"corrections": "apply", "duplicates": "skip", duplicate: "add"})
+    confirm(as_olga, draft)
+    assert [each.record().seats[0].score for each in Session.objects.order_by("played_at")] == [16, 30, 7, 7]
+
+
+def step(page, button="Continue"):
+    """Check the page as it stands, and move on."""
+    assert Axe().run(page).generate_snapshot() == ""
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    page.get_by_role("button", name=button).click()
+
+
+def start(page, name, content):
+    page.goto("/manage/import/")
+    page.get_by_label("Files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+    step(page, "Upload")
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_a_sheet_from_upload_to_undo(browse, olga, width):
+    player("Gábor")
+    page = browse(olga, width)
+    start(page, "soirées.csv", FRENCH.encode())
+    for header, role in {"Jour": "played_at", "Jeu": "game", "Gabor": "results", "Bo": "results"}.items():
+        page.get_by_label(header, exact=True).select_option(role)
+    page.get_by_label("<i>Cy").select_option("results")
+    step(page)
+    page.get_by_label("Dates").select_option("dmy")
+    step(page)
+    step(page)
+    page.get_by_role("button", name="Use that name").click()
+    page.get_by_role("group", name="Hearts").get_by_label("Scoring").select_option("lowest")
+    page.get_by_role("group", name="Dixit").get_by_label("Rated").uncheck()
+    step(page)
+    assert "The game is marked as unrated" in page.inner_text("main")
+    assert page.locator("tbody tr").first.inner_text().split()[1:4] == ["Bo", "provisional", "1016"]
+    step(page, "Import these sessions")
+    page.get_by_text("Undo this import").click()
+    assert sorted(Player.objects.values_list("name", flat=True)) == ["<i>Cy", "Bo", "Gábor", "Olga"]
+    assert [each.played_at.month for each in Session.objects.all()] == [4, 4]
+    step(page, "Remove what it added")
+    page.get_by_text("The import is undone").wait_for()
+    assert not Session.objects.exists()
+
+
+def test_family_evenings_are_left_out(browse, olga):
+    evenings = [
+        {"playerScores": [seat(1, "9"), seat(other, "5")], "locationRefId": place, "comments": "Private"}
+        for other, place in ((2, 1), (3, 2), (4, 1))
+    ]
+    page = browse(olga)
+    start(page, "backup.json", bgstats(*evenings))
+    step(page)
+    page.get_by_label("Home (1 play)").uncheck()
+    page.get_by_label("Dee (1 play)").uncheck()
+    step(page)
+    step(page)
+    step(page, "Import these sessions")
+    page.get_by_text("Undo this import").wait_for()
+    assert [(each.location, each.notes) for each in Session.objects.all()] == [("Club", "")]
+    page.goto("/manage/backups/")
+    with page.expect_download() as download:
+        step(page, "Download a backup")
+    assert download.value.suggested_filename.endswith(".zip")

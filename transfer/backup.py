@@ -1,0 +1,73 @@
+"""Writing the whole club to one file: a zip of a manifest and each table's rows as lines of JSON."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import IO, Any
+
+from django.apps import apps
+from django.db import connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import AutoField, Model
+from django.utils import timezone
+
+from core.sql import chunks
+from players.models import Link
+from ratings.models import Derived
+from transfer.models import Draft, DraftFile
+from transfer.storage import snapshot, whole_file
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+APPS = ("core", "players", "matches", "ratings", "transfer")
+ROWS_PER_LINE = 500
+
+Migration = tuple[str, str]
+
+
+def schema_of(database: BaseDatabaseWrapper) -> tuple[list[Migration], list[type[Model]]]:
+    """The club's migrations that a database has had, and the tables of its truth as they are after those."""
+    loader = MigrationLoader(database)
+    applied = sorted(node for node in loader.applied_migrations if node[0] in APPS and node in loader.graph.nodes)
+    passing = {model._meta.label for model in apps.get_models() if issubclass(model, Derived | Draft | DraftFile)}
+    models = loader.project_state(applied).apps.get_models() if applied else []
+    return applied, [model for model in models if model._meta.app_label in APPS and model._meta.label not in passing]
+
+
+def last_id(database: BaseDatabaseWrapper, model: type[Model]) -> int:
+    """The highest id that a table has handed out. The change log names deleted rows, so no id may come round again."""
+    if not isinstance(model._meta.pk, AutoField):
+        return 0
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":
+            cursor.execute("SELECT MAX(seq) FROM sqlite_sequence WHERE name = %s", [model._meta.db_table])
+        else:
+            names = [model._meta.db_table, model._meta.pk.column]
+            cursor.execute("SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))", names)
+        return cursor.fetchone()[0] or 0
+
+
+def write_backup(file: IO[bytes], alias: str = "default") -> None:
+    database = connections[alias]
+    with snapshot(database), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        migrations, models = schema_of(database)
+        tables: dict[str, Any] = {}
+        for model in models:
+            label, columns = model._meta.label_lower, [field.attname for field in model._meta.concrete_fields]
+            rows = model._base_manager.using(alias).order_by("pk")
+            if label == Link._meta.label_lower:
+                rows = rows.exclude(pk=Link.SETUP)
+            count = 0
+            with archive.open(f"{label}.jsonl", "w") as member:
+                for chunk in chunks(rows.values_list(*columns).iterator(), ROWS_PER_LINE):
+                    member.write(json.dumps(chunk, default=str, separators=(",", ":")).encode() + b"\n")
+                    count += len(chunk)
+            tables[label] = {"columns": columns, "rows": count, "last_id": last_id(database, model)}
+        manifest = {"format": FORMAT, "made_at": str(timezone.now()), "migrations": migrations, "tables": tables}
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+
+
+def save_backup(path: Path) -> None:
+    with whole_file(path) as file:
+        write_backup(file)

@@ -1,0 +1,107 @@
+"""Sessions and leaderboards as spreadsheets."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import tzinfo
+from typing import IO, Any
+
+from django.db import connections
+
+from core.figures import digits
+from core.phrases import Refusal, gettext_noop
+from core.sql import chunks
+from matches.models import Game, Session, records_of
+from players.models import Player
+from ratings.boards import Line
+from transfer.readers.cells import FORMULA_START
+from transfer.readers.plays import MAX_ROWS
+from transfer.storage import snapshot
+
+Row = Sequence[Any]
+
+FORMATS = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
+SESSION_HEADERS = (
+    *("session", "played_at", "game", "player", "score", "place", "outcome", "team", "role", "tiebreak", "walked_out"),
+    *("kind", "scoring", "status", "friendly", "weight", "location", "duration", "notes"),
+    *("game_kind", "game_scoring", "game_rated"),
+)
+BOARD_HEADERS = ("rank", "player", "rating", "deviation", "sessions", "wins", "status")
+
+
+def session_rows(zone: tzinfo) -> Iterator[Row]:
+    """A header, then a row for each seat in playing order. A session's details stand in its first row."""
+    yield SESSION_HEADERS
+    with snapshot(connections["default"]):
+        players, games = dict(Player.objects.values_list("pk", "name")), Game.objects.in_bulk()
+        for chunk in chunks(list(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True)), 2000):
+            records = records_of(chunk)
+            for pk in chunk:
+                record = records[pk]
+                game, when = games[record.game], record.played_at.astimezone(zone).isoformat(" ")
+                details: Row = (
+                    *(record.kind, record.scoring, record.status, _yes(record.friendly), record.weight),
+                    *(record.location, record.duration, record.notes),
+                    *(game.kind, game.scoring, _yes(game.rated) or "no"),
+                )
+                for seat in record.seats:
+                    name, role = (None, seat.role) if seat.player is None else (players[seat.player], None)
+                    result = (seat.score, seat.place, seat.outcome, seat.team)
+                    yield pk, when, game.name, name, *result, role, _yes(seat.tiebreak), _yes(seat.walked_out), *details
+                    details = (None,) * len(details)
+
+
+def board_rows(lines: list[Line]) -> Iterator[Row]:
+    yield BOARD_HEADERS
+    for line in lines:
+        status = "inactive" if line.inactive else "provisional" if line.provisional else "ranked"
+        yield line.rank, line.name, line.rating, line.deviation, line.sessions, line.wins, status
+
+
+def write(rows: Iterable[Row], fmt: str, file: IO[bytes]) -> None:
+    if fmt == "xlsx":
+        _write_workbook(rows, file)
+        return
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # Without the byte-order mark, Excel garbles accents.
+    csv.writer(text).writerows(map(csv_cells, rows))
+    text.detach()
+
+
+def csv_cells(row: Row) -> list[Any]:
+    """Numbers in full, and an apostrophe before text that a spreadsheet would run."""
+    return [digits(cell) if isinstance(cell, float) else f"'{cell}" if cell and _runs(cell) else cell for cell in row]
+
+
+def _runs(cell: object) -> bool:
+    return isinstance(cell, str) and bool(FORMULA_START.match(cell))
+
+
+def _write_workbook(rows: Iterable[Row], file: IO[bytes]) -> None:
+    from openpyxl import Workbook  # Slow to load, and most processes never need it.
+    from openpyxl.cell import WriteOnlyCell
+
+    def cell_of(value: Any) -> Any:
+        if not isinstance(value, str) or value[:1] not in "='#":
+            return value
+        # Import takes one apostrophe off such text, whichever format it came in.
+        cell = WriteOnlyCell(sheet, f"'{value}" if value[:1] == "'" and _runs(value) else value)
+        cell.data_type = "s"
+        return cell
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Clubsite")
+    sheet.freeze_panes = "A2"
+    for letter in "BCD":
+        sheet.column_dimensions[letter].width = 26
+    for number, row in enumerate(rows):
+        if number >= MAX_ROWS:
+            raise Refusal(gettext_noop("There are more rows than a workbook can hold. Export as CSV."))
+        sheet.append([None if value in ("", None) else cell_of(value) for value in row])
+    book.save(file)
+
+
+def _yes(flag: bool) -> str:
+    return "yes" if flag else ""

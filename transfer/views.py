@@ -1,0 +1,93 @@
+"""Downloads, and the pages of backups."""
+
+import tempfile
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import IO
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.http import Request, posted, refusals_as_messages, refusals_on
+from core.phrases import Refusal, gettext_noop
+from players.access import for_members, for_organizers, for_viewers
+from players.arrivals import require_setup_link
+from players.models import Member
+from ratings.choosing import BoardChoice
+from transfer import export, rotation
+from transfer.backup import write_backup
+from transfer.forms import RestoreForm
+from transfer.restore import Backup, restore
+
+
+def _download(stem: str, fmt: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
+    """The file is complete before any of it is sent, so a failure cannot pass for a short download."""
+    try:
+        file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
+        write(file)
+        file.seek(0)
+    except OSError as error:
+        text = gettext_noop("%(path)s could not be written: %(cause)s.")
+        raise Refusal(text, path=f"{stem}.{fmt}", cause=error.strerror or error) from error
+    name = f"{stem}-{timezone.localdate()}.{fmt}"
+    return FileResponse(file, as_attachment=True, filename=name, content_type=export.FORMATS.get(fmt))
+
+
+@for_members
+def export_sessions(request: Request, fmt: str) -> HttpResponseBase:
+    if fmt not in export.FORMATS:
+        raise Http404
+    with refusals_as_messages(request):
+        return _download("sessions", fmt, lambda file: export.write(export.session_rows(request.club.zone), fmt, file))
+    return redirect("/sessions/")
+
+
+@for_viewers
+def export_leaderboard(request: Request, fmt: str) -> HttpResponseBase:
+    choice = BoardChoice(request.GET)
+    if fmt not in export.FORMATS or not choice.is_valid():
+        raise Http404
+    rows = export.board_rows(choice.lines(request.club))
+    with refusals_as_messages(request):
+        return _download("leaderboard", fmt, lambda file: export.write(rows, fmt, file))
+    return redirect("/leaderboard/")
+
+
+@for_organizers
+def backups(request: Request) -> HttpResponseBase:
+    if request.method == "POST":
+        with refusals_as_messages(request):
+            response = _download("clubsite-backup", "zip", write_backup)
+            rotation.note_copy()
+            return response
+        return redirect("backups")
+    found = [(path.name, path.stat()) for path in settings.BACKUP_DIR.glob("*.zip")]
+    kept = [(datetime.fromtimestamp(stat.st_mtime, UTC), name, stat.st_size) for name, stat in found]
+    context = {
+        "kept": sorted(kept, reverse=True),
+        "folder": settings.BACKUP_DIR,
+        "overdue": rotation.copy_overdue(request.club),
+    }
+    return render(request, "transfer/backups.html", context)
+
+
+def setup_restore(request: Request, token: str) -> HttpResponse:
+    require_setup_link(token)
+    form = RestoreForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form):
+            restore(Backup(form.cleaned_data["backup"]))
+            messages.success(request, _("The club is restored."))
+            return redirect(reverse("login") if Member.objects.organizers() else reverse("setup", args=[token]))
+    context = {
+        "title": _("Restore a backup"),
+        "intro": _("A backup brings back the whole club: results, settings, and accounts with their passwords."),
+        "form": form,
+        "submit": _("Restore"),
+    }
+    return render(request, "transfer/restore.html", context)
