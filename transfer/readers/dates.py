@@ -22,11 +22,15 @@ _FILLER = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)\b|(?<=[0-9]) ?г(?:ода)?\b|\
 _CLOCK = re.compile(
     r"(?:^|[t ])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:\.[0-9]+)?))? ?(?:([ap])\.?m\.?)? ?(z|utc|[-+][0-9:]{2,8})?$"
 )
+_ISO = re.compile(r"20[0-9]{2}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}")
 _SERIAL = re.compile(r"[2-7][0-9]{4}(?:[.,][0-9]+)?")
 
 
 def parse_date(text: str, order: str) -> date | datetime | None:
     """The day or moment that `text` spells if its day and month stand in `order`, or None."""
+    if _ISO.fullmatch(text):  # By far the commonest, and quicker this way.
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
     text = unicodedata.normalize("NFKC", text[:80]).casefold().strip()
     with suppress(ValueError, KeyError, OverflowError):
         if _SERIAL.fullmatch(text):

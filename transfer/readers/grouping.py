@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime, time
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from core.phrases import Refusal, gettext_noop
@@ -27,50 +28,66 @@ class Line(NamedTuple):
 
 
 def lines_of(reading: Reading, rows: list[list[str]], table: columns.Table) -> list[Line]:
-    used = [index for index, role in enumerate(table.roles) if role != "ignore"]
-    parts = [table.having("session"), table.having("played_at") + table.having("time"), table.having("game")]
-    leading = [index for part in parts for index in part]
-    labels = {0, *leading}
+    used = itemgetter(0, *(index for index, role in enumerate(table.roles) if role != "ignore"))
     width, header = len(table.headers), rows[table.header_row]
-    above = dict.fromkeys(leading, "")
+    ends_with_results = table.roles[len(header) - 1] == "results"
+    heading = Heading(reading, table)
     lines: list[Line] = []
-    bare: list[int] = []
-    borrowing: list[int] = []
-    totals: dict[str, bool] = {}
     block = 0
-    for number, row in enumerate(rows[table.header_row + 1 :], table.header_row + 2):
-        repeats_header = row == header
-        row = row + [""] * (width - len(row)) if len(row) < width else row
-        if repeats_header or not any([row[index] for index in used]):  # noqa: C419
+    for number, given in enumerate(rows[table.header_row + 1 :], table.header_row + 2):
+        row = given + [""] * (width - len(given)) if len(given) < width else given
+        if given == header or not any(used(row)[1:]):
             block += 1
-            continue
-        if len(row) > len(header) and table.layout == "columns" and len(header) - 1 in used and row[len(header)]:
-            text = gettext_noop("“%(text)s” stands in a column with no header.")
-            reading.refuse(number, Refusal(text, text=row[len(header)][:40]))
-        for index in labels:
-            if row[index] not in totals:
-                totals[row[index]] = columns.is_total(row[index])
-            if totals[row[index]] and not any(row[other] for other in leading if other != index):
-                reading.notices.append(reading.remark(number, gettext_noop("This row of totals was left out.")))
-                break
-        else:
-            own = {index: row[index] for index in leading if row[index]}
-            if not own:
-                bare.append(number)
-            elif len(parts[1]) > 1 and own.get(parts[1][0], above[parts[1][0]]) != above[parts[1][0]]:
-                above[parts[1][1]] = ""  # A time does not carry over to another day.
-            if any(above[index] and index not in own for index in parts[1][:1] + parts[2]):
-                borrowing.append(number)
-            above.update(own)
-            session, when, game = (" ".join([above[index] for index in part]).strip() for part in parts)
-            lines.append(Line(number, row, session, when, cells.plain(game), block))
-    if leading and table.layout != "players" and lines and bare == [lines[-1].number]:
+        elif heading.take(number, row):
+            lines.append(Line(number, row, *heading.parts, block))
+            if ends_with_results and len(given) > len(header) and (stray := row[len(header)]):
+                reading.refuse(
+                    number, Refusal(gettext_noop("“%(text)s” stands in a column with no header."), text=stray[:40])
+                )
+    if heading.columns and table.layout != "players" and lines and heading.bare == [lines[-1].number]:
         text = gettext_noop("The last row has no date or game. If it holds totals, write Total in its first cell.")
-        reading.refuse(bare[0], Refusal(text))
-    if borrowing:
+        reading.refuse(lines[-1].number, Refusal(text))
+    if heading.borrowing:
         text = gettext_noop("Here and below, an empty date or game is taken from the row above.")
-        reading.notices.append(reading.remark(borrowing[0], text))
+        reading.notices.append(reading.remark(heading.borrowing[0], text))
     return lines
+
+
+class Heading:
+    """The session, date and game that hold for the current row, where merged or empty cells repeat those above."""
+
+    def __init__(self, reading: Reading, table: columns.Table) -> None:
+        self.reading = reading
+        self.session, self.day, self.time, self.game = map(table.having, ("session", "played_at", "time", "game"))
+        self.columns = self.session + self.day + self.time + self.game
+        self.above = dict.fromkeys(self.columns, "")
+        self.parts = "", "", ""
+        self.last: list[str] = []
+        self.bare: list[int] = []  # The rows that state none of the three.
+        self.borrowing: list[int] = []  # The rows that take their date or game from above.
+
+    def take(self, number: int, row: list[str]) -> bool:
+        """Move on to a row. False if it holds totals."""
+        texts, above = [row[index] for index in self.columns], self.above
+        if texts == self.last and any(texts):
+            return True
+        own = {index: text for index, text in zip(self.columns, texts) if text}
+        if len(own) < 2 and columns.is_total(next(iter(own.values()), row[0])):
+            self.reading.notices.append(self.reading.remark(number, gettext_noop("This row of totals was left out.")))
+            return False
+        if not own:
+            self.bare.append(number)
+        if any(above[index] and index not in own for index in self.day + self.game):
+            self.borrowing.append(number)
+        if self.day and self.time and own.get(self.day[0], above[self.day[0]]) != above[self.day[0]]:
+            above[self.time[0]] = ""  # A time does not carry over to another day.
+        above.update(own)
+        session, when, game = (
+            " ".join([above[index] for index in part]).strip()
+            for part in (self.session, self.day + self.time, self.game)
+        )
+        self.last, self.parts = texts, (session, when, cells.plain(game))
+        return True
 
 
 def moments_of(reading: Reading, lines: list[Line], options: Options) -> dict[str, date | datetime]:
