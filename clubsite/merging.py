@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from core.changelog import log, rewrite
-from core.models import Alias, Entry, Named
+from core.models import Alias, Entry
 from core.naming import merged
 from core.phrases import Refusal, gettext_noop
 from core.writes import write_lock
@@ -14,7 +14,7 @@ from players.models import Member, Player
 from ratings.models import FinalStanding
 
 
-def shared_sessions(old: Named, kept: Named) -> QuerySet[Session]:
+def shared_sessions(old: Any, kept: Any) -> QuerySet[Session]:
     """The sessions that both players sat in, which prove that they are two people."""
     if not isinstance(old, Player) or old == kept:
         return Session.objects.none()

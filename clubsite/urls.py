@@ -4,7 +4,7 @@ from django.views.i18n import set_language
 from clubsite import errors
 from clubsite.api import reference
 from clubsite.api.routes import api
-from clubsite.pages import device, games, home, logging, naming, players, recap, sessions, wall
+from clubsite.pages import device, games, home, naming, players, recap, recording, sessions, wall
 from matches.models import Game
 from players.models import Player
 
@@ -12,12 +12,12 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("", include("ratings.urls")),
     path("sessions/", sessions.session_list, name="sessions"),
-    path("sessions/new/", logging.new_session, name="new_session"),
-    path("sessions/new/preview/", logging.preview, name="preview"),
+    path("sessions/new/", recording.new_session, name="new_session"),
+    path("sessions/new/preview/", recording.preview, name="preview"),
     path("sessions/<id:pk>/", sessions.session, name="session"),
     path("sessions/<id:pk>/why/", sessions.why, name="why"),
-    path("sessions/<id:pk>/edit/", logging.edit_session, name="edit_session"),
-    path("sessions/<id:pk>/edit/preview/", logging.preview, name="preview_edit"),
+    path("sessions/<id:pk>/edit/", recording.edit_session, name="edit_session"),
+    path("sessions/<id:pk>/edit/preview/", recording.preview, name="preview_edit"),
     path("sessions/<id:pk>/delete/", sessions.delete_session, name="delete_session"),
     path("sessions/<id:pk>/lock/", sessions.lock_session, name="lock_session"),
     path("changes/<id:pk>/revert/", sessions.revert, name="revert"),

@@ -64,7 +64,8 @@ def line_chart(series: Sequence[Series], summary: str, x_label: Callable[[float]
     ticks = _ticks(min(p.y for p in every), max(p.y for p in every))
     x, y = _scale(first, last, 0, 100), _scale(ticks[0], ticks[-1], 100, 0)
     marks = [
-        f'<line x2="100%" y1="{y(t):.1f}%" y2="{y(t):.1f}%"/><text class="y" x="-6" y="{y(t):.1f}%">{t}{escape(unit)}</text>'
+        f'<line x2="100%" y1="{y(t):.1f}%" y2="{y(t):.1f}%"/>'
+        f'<text class="y" x="-6" y="{y(t):.1f}%">{t}{escape(unit)}</text>'
         for t in ticks
     ]
     labels = {
@@ -78,7 +79,8 @@ def line_chart(series: Sequence[Series], summary: str, x_label: Callable[[float]
     for number, one in enumerate(series):
         path = " ".join([f"{x(p.x):.1f},{y(p.y):.1f}" for p in one.points])
         marks.append(
-            f'<g class="s{number}"><svg viewBox="0 0 100 100" preserveAspectRatio="none"><polyline points="{path}"/></svg>'
+            f'<g class="s{number}"><svg viewBox="0 0 100 100" preserveAspectRatio="none">'
+            f'<polyline points="{path}"/></svg>'
         )
         marks += [
             f'<a href="{escape(p.url)}" tabindex="-1"><title>{escape(p.label)}</title>'
@@ -92,6 +94,6 @@ def line_chart(series: Sequence[Series], summary: str, x_label: Callable[[float]
         for number, one in enumerate(series)
     )
     return mark_safe(
-        f'<div class="chart" role="img" aria-label="{escape(summary)}"><svg aria-hidden="true">{"".join(marks)}</svg></div>'
+        f'<div class="chart"><p class="sr">{escape(summary)}</p><svg aria-hidden="true">{"".join(marks)}</svg></div>'
         + (f'<ul class="legend">{legend}</ul>' if len(series) > 1 else "")
     )

@@ -68,7 +68,7 @@ class NumberField(forms.FloatField):
 
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(value.strip().replace(",", ".") if isinstance(value, str) else value)
 
     def prepare_value(self, value: Any) -> Any:
@@ -81,7 +81,7 @@ class NameField(forms.CharField):
     def __init__(self, model: type[Named], **kwargs: Any) -> None:
         self.model = model
         names = model.objects.order_by("search").values_list("name", flat=True)
-        super().__init__(**{"max_length": MAX_NAME, "widget": Suggesting(names.all)} | kwargs)
+        super().__init__(max_length=MAX_NAME, widget=Suggesting(names.all), **kwargs)
 
     def clean(self, value: Any) -> Any:
         name = super().clean(value)

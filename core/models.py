@@ -146,8 +146,8 @@ class Entry(models.Model):
     subject = models.CharField(max_length=20)
     subject_id = models.IntegerField(null=True)
     action = models.CharField(max_length=20)
-    before = models.JSONField(null=True)
-    after = models.JSONField(null=True)
+    before: Any = models.JSONField(null=True)
+    after: Any = models.JSONField(null=True)
 
     objects = EntryQuerySet.as_manager()
 

@@ -44,7 +44,7 @@ def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], cl
     seated = set()
     for number, seat in enumerate(record.seats):
         _check_seat(seat, f"seats.{number}")
-        if seat.player in seated:
+        if seat.player and seat.player in seated:
             raise Refusal(gettext_noop("%(name)s is seated twice."), f"seats.{number}.player", name=names[seat.player])
         if seat.player is not None:
             seated.add(seat.player)

@@ -15,7 +15,7 @@ _THOUSANDS = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
 _SPELLINGS = str.maketrans({",": ".", "−": "-", "–": "-", "\u00a0": " "})
 
 
-def parse_score(text: str) -> float | None:
+def parse_score(text: str, field: str = "") -> float | None:
     """The value of a typed score, or None for an empty one. A comma is a decimal mark."""
     text = text.strip()
     if not text:
@@ -23,11 +23,12 @@ def parse_score(text: str) -> float | None:
     plain = text.translate(_SPELLINGS)
     if len(plain) > MAX_LENGTH or not _SUM.fullmatch(plain):
         raise Refusal(
-            gettext_noop("“%(text)s” is not a score. Type a number, or a sum such as 12+7-3."), text=text[:40]
+            gettext_noop("“%(text)s” is not a score. Type a number, or a sum such as 12+7-3."), field, text=text[:40]
         )
     if _THOUSANDS.search(text):
         raise Refusal(
             gettext_noop("The comma in “%(text)s” could mark thousands or decimals. Leave it out, or use a point."),
+            field,
             text=text[:40],
         )
     # Decimal, so that 0.1+0.2 ties with 0.3.

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -37,6 +37,8 @@ def _guard(allowed: Callable[[Request], bool]) -> Callable[[View], View]:
                 raise PermissionDenied
             if request.user.is_authenticated:
                 return render(request, "accounts/waiting.html", status=403)
+            if request.htmx and request.method == "POST":  # A preview must not pull the page from under a thumb.
+                return HttpResponse(status=401)
             if request.htmx:
                 page = request.htmx.current_url_abs_path or "/"
                 return HttpResponseClientRedirect(redirect_to_login(page)["Location"])

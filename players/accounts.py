@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash, views
 from django.contrib.auth.forms import PasswordChangeForm
@@ -30,7 +29,7 @@ class ResetView(views.PasswordResetConfirmView):
     success_url = "/"
     title = gettext_lazy("Set a new password")
 
-    def get_form(self, form_class: Any = None) -> forms.Form:
+    def get_form(self, form_class: Any = None) -> Any:
         form = super().get_form(form_class)
         form.fields["new_password1"].help_text = PASSWORD_HELP
         return form

@@ -61,7 +61,7 @@ def members(request: Request) -> HttpResponse:
 
 @for_organizers
 def member(request: Request, pk: int) -> HttpResponse:
-    context = {"free_players": datalist(free_player_names(), "free-players")}
+    context: dict[str, str] = {"free_players": datalist(free_player_names(), "free-players")}
     account = get_object_or_404(Member, pk=pk, is_active=True)
     if request.POST.get("action") == "reset":
         log(request.user, "member", pk, "reset")

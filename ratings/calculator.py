@@ -51,7 +51,7 @@ class SeatInputs:
     name: str
     inputs: list[Input]
 
-    def __getitem__(self, name: str) -> Any:
+    def value(self, name: str) -> Any:
         return next((each.value for each in self.inputs if each.parameter.name == name), None)
 
 
@@ -86,8 +86,10 @@ class Calculator:
         system = self.settings.system
         if system is None or any(each.error for each in self.inputs):
             return None
-        sides = [[contender(**{name: seat[name] for name in SEAT if name != "score"})] for seat in self.seats]
-        return Table(system, [[number] for number in range(len(sides))], sides, [seat["score"] for seat in self.seats])
+        sides = [[contender(**{name: seat.value(name) for name in SEAT if name != "score"})] for seat in self.seats]
+        return Table(
+            system, [[number] for number in range(len(sides))], sides, [seat.value("score") for seat in self.seats]
+        )
 
     @cached_property
     def stakes(self) -> list[Stake]:

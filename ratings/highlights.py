@@ -17,7 +17,7 @@ def counts(span: range) -> tuple[int, int]:
 
 def biggest_climber(span: range) -> tuple[int, float] | None:
     """The player whose overall rating rose most, and by how much."""
-    before, after = (dict(changes_before(OVERALL, (at, 0), columns="player rating")) for at in (span.start, span.stop))
+    before, after = ({row[1]: row[3] for row in changes_before(OVERALL, (at, 0))} for at in (span.start, span.stop))
     newcomers = Rulebook().contenders(OVERALL, after.keys() - before.keys(), {})
     before |= {player: state.rating for player, state in newcomers.items()}
     rises = [(player, rating - before[player]) for player, rating in sorted(after.items()) if rating > before[player]]
@@ -40,7 +40,8 @@ def records_broken(span: range) -> list[tuple[str, int, float]]:
     for order, games in (("score", "="), ("score DESC", "<>")):
         rows += query(
             f"""SELECT name, {best("player", order)}, {best("score", order)}, {best("score", order)} FROM matches_game g
-                WHERE scoring {games} %s AND EXISTS (SELECT 1 FROM ratings_result WHERE game = g.id AND at >= %s AND at < %s)""",
+                WHERE scoring {games} %s
+                AND EXISTS (SELECT 1 FROM ratings_result WHERE game = g.id AND at >= %s AND at < %s)""",
             *(span.stop, span.stop, span.start, LOWEST, span.start, span.stop),
         )
     return sorted((game, player, new) for game, player, new, old in rows if old is not None and new != old)

@@ -26,6 +26,7 @@ def find_sessions(
 
 def recent(player: int | None = None) -> tuple[list[int], list[int]]:
     """The ids of recent games and players, latest first, except that the given player leads."""
+    catch_up()
     rows = query(
         "SELECT game, player FROM ratings_result ORDER BY at DESC, session DESC, seat DESC LIMIT %s", RECENT_SEATS
     )

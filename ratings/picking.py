@@ -19,7 +19,8 @@ class Ticks(forms.SelectMultiple):
         ticked = {str(pk) for pk in value or ()}
         rows = sorted(roster("players_player", recent()[1]), key=lambda row: str(row[0]) not in ticked)
         boxes = [
-            f'<label><input type="checkbox" name="{name}" value="{pk}"{" checked" * (str(pk) in ticked)}>{html.escape(label)}</label>'
+            f'<label><input type="checkbox" name="{name}" value="{pk}"{" checked" * (str(pk) in ticked)}>'
+            f"{html.escape(label)}</label>"
             for pk, label in rows
         ]
         return render_to_string("parts/ticks.html", {"boxes": mark_safe("".join(boxes))})

@@ -70,7 +70,8 @@ def career(player: int) -> Career:
     counted = "points IS NOT NULL", f"kind = '{r.COOPERATIVE}'", f"kind = '{r.SOLO}'"
     letters = [_joined(f"CASE WHEN {condition} THEN SUBSTR(outcome, 1, 1) END") for condition in counted]
     [(*tallies, expected, beat, lost_to)] = query(
-        f"""SELECT {", ".join(letters)}, SUM(CASE WHEN points IS NOT NULL THEN 1.0 / sides END), {_joined("beat")}, {_joined("lost_to")}
+        f"""SELECT {", ".join(letters)}, SUM(CASE WHEN points IS NOT NULL THEN 1.0 / sides END),
+                   {_joined("beat")}, {_joined("lost_to")}
             FROM (SELECT kind, points, outcome, sides, beat, lost_to {mine} ORDER BY at, session) AS own""",
         player,
     )
@@ -120,7 +121,8 @@ def rating_history(ladder: int, players: list[int]) -> dict[int, list[tuple[int,
 
 def peak(ladder: int, player: int) -> tuple[float, int, int] | None:
     """The highest rating after a session, with its moment and session."""
-    sql = "SELECT rating, at, session FROM ratings_change WHERE ladder = %s AND player = %s ORDER BY rating DESC, at LIMIT 1"
+    sql = """SELECT rating, at, session FROM ratings_change WHERE ladder = %s AND player = %s
+             ORDER BY rating DESC, at LIMIT 1"""
     return next(iter(query(sql, ladder, player)), None)
 
 
@@ -156,9 +158,8 @@ def winning_scores(game: int) -> list[float]:
 
 def game_tallies(game: int) -> tuple[int, dict[str, Tally]]:
     """How often a game was played, and the club's outcomes in its cooperative and solo sessions."""
-    rows = query(
-        "SELECT kind, outcome, COUNT(*) FROM ratings_result WHERE game = %s AND seat = 0 GROUP BY kind, outcome", game
-    )
+    sql = "SELECT kind, outcome, COUNT(*) FROM ratings_result WHERE game = %s AND seat = 0 GROUP BY kind, outcome"
+    rows = query(sql, game)
     tallies = {
         kind: Tally("".join(outcome[:1] * count for each, outcome, count in rows if each == kind))
         for kind in (r.COOPERATIVE, r.SOLO)

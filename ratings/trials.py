@@ -109,6 +109,12 @@ def trial_board(club: Club, book: Rulebook, game: int, results: list[Row], inact
     return ranked(lines, club.min_sessions)
 
 
+def side_by_side(today: list[Line], then: list[Line]) -> list[tuple[str, list[Line | None]]]:
+    """Each player's name with their line on two boards, in the order of the second."""
+    boards = [{line.player: line for line in lines} for lines in (today, then)]
+    return [(line.name, [each.get(player) for each in boards]) for player, line in (boards[1] | boards[0]).items()]
+
+
 def boards_under(club: Club, game: int, system: System) -> tuple[list[Line], list[Line]]:
     """A ladder's board as it is, and as it would be under another system."""
     today, book = board(club, game), Rulebook()

@@ -35,6 +35,15 @@ const fold = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase
     }
   }, true);
 
+  // Asks several times a second during a drag, and always after the last input, which htmx's own throttle drops.
+  let asking;
+  document.querySelector(".calculator")?.addEventListener("input", ({ currentTarget }) => {
+    asking ||= setTimeout(() => {
+      asking = 0;
+      htmx.trigger(currentTarget, "recalculate");
+    }, 120);
+  });
+
   document.addEventListener("input", ({ target }) => {
     if (!target.matches("[data-filters-ticks]")) return;
     for (const label of target.nextElementSibling.children) {

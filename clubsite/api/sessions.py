@@ -33,7 +33,7 @@ def _record(data: schemas.NewSession, stored: r.Record | None = None) -> r.Recor
             found = known.get(given.player) if isinstance(given.player, str) else None
             seat.player = (found or by_name_or_id(Player, given.player, f"scores.{number}.player")).pk
         if isinstance(given.score, str):
-            seat.score = parse_score(given.score)
+            seat.score = parse_score(given.score, f"scores.{number}.score")
         seats.append(seat)
     played_at = data.played_at or (stored.played_at if stored else timezone.now())
     details = {name: getattr(data, name) for name in r.DETAILS}
@@ -44,7 +44,9 @@ def _record(data: schemas.NewSession, stored: r.Record | None = None) -> r.Recor
 
 
 def _shown(request: Any, played: Played) -> dict[str, Any]:
-    values = played.record.to_json() | ({} if isinstance(request.auth, Member) else dict.fromkeys(PRIVATE, ""))
+    values: dict[str, Any] = played.record.to_json() | (
+        {} if isinstance(request.auth, Member) else dict.fromkeys(PRIVATE, "")
+    )
     scores = [seat | {"player": played.names.get(seat["player"])} for seat in values.pop("seats")]
     results = [
         {
@@ -91,7 +93,7 @@ def list_sessions(request: Any, filters: Query[schemas.SessionFilter]) -> Any:
 
 
 @router.post("/sessions", response=answers(201, schemas.Session))
-def create_session(request: Any, data: schemas.NewSession, key: str = Header("", alias="Idempotency-Key")) -> Any:  # type: ignore[type-arg]
+def create_session(request: Any, data: schemas.NewSession, key: str = Header("", alias="Idempotency-Key")) -> Any:
     """Log a session. Sent again with the same Idempotency-Key, it answers with the same session."""
     content = data.model_dump()
     with write_lock():

@@ -21,9 +21,10 @@ from core.writes import write_lock
 from matches.models import Game
 from players.access import for_organizers
 from players.models import Player
-from ratings.boards import Line, board
+from ratings.boards import board
 from ratings.ledger import catch_up
 from ratings.models import Result
+from ratings.trials import side_by_side
 
 PREVIEW_LINES = 15
 
@@ -85,20 +86,20 @@ def merge_into(request: Request, model: Any, pk: int) -> HttpResponse:
                 messages.success(request, _("Merged."))
                 return redirect(kept)
             context |= {"kept": kept, "moved": (old.scores if model is Player else old.sessions).count()}
-            context["today"], context["then"] = _preview(request.club, old, kept)
-        context["sessions"] = load_played(shared_sessions(old, kept).values_list("pk", flat=True)[:50])
+            context["comparison"] = _preview(request.club, old, kept)
+        context["sessions"] = load_played([session.pk for session in shared_sessions(old, kept)[:50]])
     return render(request, "manage/merge.html", context)
 
 
-def _preview(club: Club, old: Any, kept: Any) -> list[list[Line]]:
+def _preview(club: Club, old: Any, kept: Any) -> list[Any]:
     """The board before and after. The merge is made and rolled back, so that the preview cannot differ from it."""
-    game, concerned = (kept.pk, ()) if isinstance(kept, Game) else (0, (old.pk, kept.pk))
+    game, concerned = (kept.pk, ()) if isinstance(kept, Game) else (0, (old.name, kept.name))
     with write_lock():
         boards = [board(club, game)]
         merge(old, kept, None)
         boards.append(board(club, game))
         transaction.set_rollback(True)
-    return [[line for n, line in enumerate(lines) if n < PREVIEW_LINES or line.player in concerned] for lines in boards]
+    return [row for n, row in enumerate(side_by_side(*boards)) if n < PREVIEW_LINES or row[0] in concerned]
 
 
 @for_organizers

@@ -181,7 +181,7 @@ class SessionForm(forms.Form):
 
     def _record(self, data: dict[str, Any], seats: list[r.Seat]) -> r.Record:
         weight = data.get("weight", self.stored.weight if self.stored else None)
-        details = {name: data.get(name) for name in r.DETAILS} | {
+        details: dict[str, Any] = {name: data.get(name) for name in r.DETAILS} | {
             "status": data["status"] or r.FINISHED,
             "weight": 1.0 if weight is None else weight,
             "notes": _as_typed(data["notes"]),

@@ -68,10 +68,8 @@ def session_odds(request: Request, pk: int) -> HttpResponse:
     def work(forecast: Forecast) -> dict[str, Any]:
         found = Odds.objects.filter(pk=pk).first()
         sides: dict[int, list[str]] = {}
-        for side, name in query(
-            "SELECT side, name FROM ratings_result JOIN players_player p ON p.id = player WHERE session = %s ORDER BY seat",
-            pk,
-        ):
+        seats = "ratings_result JOIN players_player p ON p.id = player"
+        for side, name in query(f"SELECT side, name FROM {seats} WHERE session = %s ORDER BY seat", pk):
             sides.setdefault(side, []).append(name)
         rows = zip(map(float, found.chances.split()), sides.values()) if found else ()
         return {"rows": sorted(rows, reverse=True), "upset": found and found.surprise <= outlook.UPSET}

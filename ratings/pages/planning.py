@@ -82,7 +82,7 @@ def plan(request: Request) -> HttpResponse:
 
     def work(forecast: Forecast) -> dict[str, Any]:
         players = {player.pk: player for player in form.cleaned_data["players"]}
-        wanted = [Table(game and game.pk, size) for game, size in form.tables]
+        wanted = [Table(game.pk if game else None, size) for game, size in form.tables]
         strengths = {table.game: forecast.strengths(table.game, players) for table in wanted}
         if form.cleaned_data["mode"] == "teams":
             seatings = [plan_teams(strengths[wanted[0].game])]

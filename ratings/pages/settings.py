@@ -21,7 +21,7 @@ from ratings.models import Rules, StartingRating
 from ratings.rulebook import OVERALL, Ladder, Rulebook
 from ratings.systems import SYSTEMS
 from ratings.systems.base import MAX_RATING, System
-from ratings.trials import boards_under
+from ratings.trials import boards_under, side_by_side
 
 CLUB = "club"
 """In place of a system's name: a game follows the club's."""
@@ -78,8 +78,8 @@ def rating_settings(request: Request) -> HttpResponse:
         "own_systems": [(each, book.systems[each.pk]) for each in Game.objects.filter(pk__in=book.systems)],
     }
     if system and "preview" in data:
-        today, then = boards_under(request.club, ladder.game, system)
-        context |= {"proposed": system, "today": today[:PAGE_SIZE], "then": then[:PAGE_SIZE]}
+        comparison = side_by_side(*boards_under(request.club, ladder.game, system))
+        context |= {"proposed": system, "comparison": comparison[:PAGE_SIZE]}
     return render(request, "ratings/settings.html", context)
 
 

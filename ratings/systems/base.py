@@ -55,7 +55,7 @@ class Parameter(NamedTuple):
 START = Parameter("start", gettext_noop("Starting rating"), gettext_noop("Where every newcomer begins."), 0, 5000)
 D = Parameter(
     "d",
-    gettext_noop("D, the spread"),
+    gettext_noop("Spread, D"),
     gettext_noop("The lead that makes someone ten times as likely to finish ahead as behind."),
     100,
     1200,

@@ -20,11 +20,11 @@ class GeneralizedElo(base.System):
         "The entry fee is K × E and the earnings are K × S. A weight multiplies K, and a team splits both equally."
     )
     parameters = (
-        Parameter("k", gettext_noop("K, the pot"), gettext_noop("The points at stake in each session."), 1, 100),
+        Parameter("k", gettext_noop("Pot, K"), gettext_noop("The points at stake in each session."), 1, 100),
         base.D,
         Parameter(
             "w",
-            gettext_noop("W, the win reward"),
+            gettext_noop("Win reward, W"),
             gettext_noop("Above 1 the winner takes more of the pot; below 1 it is shared more evenly."),
             0.1,
             5,

@@ -1,7 +1,6 @@
 """Logging and editing a session."""
 
 import secrets
-from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -101,7 +100,8 @@ def preview(request: Request, pk: int = MAX_ID) -> HttpResponse:
         verdict = judge(form.record, form.game_row.rules)
         stakes = [table.stakes() for table in tables(form.record, verdict, pk).values()]
         context["rows"] = [(form.names[pair[0].player], *pair) for pair in zip(*stakes)]
-        context["unrated"] = UNRATED.get(verdict.unrated)
+        begun = any(seat.score is not None or seat.place or seat.outcome for seat in form.record.seats)
+        context["unrated"] = begun and UNRATED.get(verdict.unrated)
     context["alike"] = [
         (row.name, other, row._meta.model_name)
         for row in form.unsaved.values()
@@ -129,8 +129,7 @@ def _prefill(request: Request, form: SessionForm) -> None:
     """A rematch (`again`), or a `game` and each `player`, with a `team` each if there are teams."""
     if last := next(iter(records_of(ids_in(request, "again")).values()), None):
         seats = [r.Seat(seat.player, seat.role, team=seat.team) for seat in last.seats]
-        kept = {"kind": last.kind, "scoring": last.scoring, "friendly": last.friendly}
-        _fill(form, replace(r.Record(last.game, timezone.now(), seats), **kept))
+        _fill(form, r.Record(last.game, timezone.now(), seats, last.kind, last.scoring, friendly=last.friendly))
     elif "game" in request.GET or "player" in request.GET:
         players = ids_in(request, "player")[: r.MAX_SEATS]
         teams = request.GET.getlist("team") + [""] * len(players)

@@ -1,0 +1,42 @@
+"""Made-up histories of any size."""
+
+import csv
+import random
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import accumulate
+from pathlib import Path
+
+GAMES = 300
+REGULARS = 3
+"""Each of these players is in a fifth of all sessions."""
+
+Played = tuple[int, datetime, int, dict[int, int]]
+
+
+def crowd(sessions: int) -> int:
+    return 30 if sessions <= 1000 else 300 if sessions <= 10_000 else 1000
+
+
+def history(sessions: int, seed: int = 1) -> Iterator[Played]:
+    """A number, time, game and scores by player: eleven years of tables of two to six, at games of skewed popularity."""
+    dice, start = random.Random(seed), datetime.fromisoformat("2012-01-01")
+    skills = [dice.gauss(65, 8) for _ in range(crowd(sessions))]
+    popularity = list(accumulate(1 / rank for rank in range(1, min(GAMES, sessions // 20) + 1)))
+    for number in range(1, sessions + 1):
+        size, regulars = dice.randint(2, 6), [player for player in range(REGULARS) if dice.random() < 0.2]
+        table = regulars + dice.sample(range(REGULARS, len(skills)), max(0, size - len(regulars)))
+        game = dice.choices(range(len(popularity)), cum_weights=popularity)[0]
+        at = start + timedelta(minutes=6_000_000 * number // sessions)
+        yield number, at, game, {player: round(dice.gauss(skills[player], 15)) for player in table}
+
+
+def rows(sessions: int, seed: int = 1) -> Iterator[list[object]]:
+    yield ["session", "played_at", "game", "player", "score"]
+    for number, at, game, scores in history(sessions, seed):
+        yield from ([number, at, f"Game {game}", f"Player {player}", score] for player, score in scores.items())
+
+
+def write_csv(path: Path, sessions: int, seed: int = 1) -> None:
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(rows(sessions, seed))

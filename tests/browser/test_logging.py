@@ -1,0 +1,233 @@
+"""Game night on a phone, in Chromium."""
+
+from datetime import timedelta
+
+import pytest
+from django.contrib.sessions.models import Session as Login
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from matches import store
+from matches.models import Game, Session
+from players.models import Player
+from tests.helpers import PASSWORD, game, play, record
+
+
+@pytest.fixture
+def phone(browse, ann):
+    """Ann's phone, on the home page. It counts taps in `window.taps`, across pages."""
+    play({"Ann": 1, "Bo": 2, "Cy": 3, "Dee": 4})
+    page = browse(ann, has_touch=True, is_mobile=True)
+    page.add_init_script("addEventListener('pointerdown', () => sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1)")
+    page.goto("/")
+    return page
+
+
+def tap(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).tap()
+
+
+def seat(page, name):
+    return page.get_by_role("group", name=name, exact=True)
+
+
+def enter(page, **scores):
+    tap(page, "Azul", *scores)
+    for name, score in scores.items():
+        seat(page, name).get_by_label("Score").fill(str(score))
+
+
+def save(page):
+    tap(page, "Save")
+    page.wait_for_url("**/?saved")
+
+
+def latest_scores():
+    return [each.score for each in Session.objects.latest("pk").record().seats]
+
+
+def test_four_players_take_seven_taps(phone):
+    phone.get_by_role("link", name="Log a session").tap()
+    enter(phone, Ann="12+7-3", Bo="4,5", Cy=-2, Dee=30)
+    expect(phone.locator("#preview tbody tr")).to_have_count(4)
+    previewed = phone.locator("#preview tbody tr", has_text="Dee").locator("td").first.inner_text()
+    save(phone)
+    assert phone.evaluate("+sessionStorage.taps") == 7
+    assert latest_scores() == [16, 4.5, -2, 30]
+    expect(phone.locator("tr", has_text="Dee").nth(1)).to_contain_text(previewed)
+    tap(phone, "Undo")
+    expect(phone.get_by_role("heading", level=1)).to_have_text("This session is deleted")
+
+
+def test_a_rematch_takes_two_taps(phone):
+    phone.get_by_role("link", name="Play again").tap()
+    expect(seat(phone, "Ann").get_by_label("Score")).to_be_focused()
+    phone.keyboard.type("9\n8\n7\n6")
+    save(phone)
+    assert (phone.evaluate("+sessionStorage.taps"), latest_scores()) == (2, [9, 8, 7, 6])
+
+
+def test_the_minus_and_plus_keys(phone):
+    phone.goto("/sessions/new/")
+    enter(phone, Ann=5, Bo="")
+    for key, digits in (("Minus", "7"), ("Plus", "3")):
+        seat(phone, "Bo").get_by_label(key).tap()
+        phone.keyboard.type(digits)
+    save(phone)
+    assert latest_scores() == [5, -4]
+
+
+def test_search_among_a_thousand_and_new_names(phone):
+    for name in [*(f"Player {n}" for n in range(1000)), "Gábor", "Семён"]:
+        Player.objects.create(name=name)
+    phone.goto("/sessions/new/")
+    phone.get_by_label("Game", exact=True).fill("Heat")
+    tap(phone, "Add “Heat” as a new game")
+    phone.locator("#new-game").get_by_label("Scoring").select_option("places")
+    for typed, chip in (
+        ("СЕМЕН", "Семён"),
+        ("Gabor", "Add “Gabor” as a new player"),
+        ("Zed", "Add “Zed” as a new player"),
+    ):
+        phone.get_by_label("Search or add a player").fill(typed)
+        tap(phone, chip)
+    tap(phone, "Use “Gábor”")
+    for place, name in enumerate(("Zed", "Gábor", "Семён"), 1):
+        seat(phone, name).get_by_label("Place").fill(str(place))
+    save(phone)
+    assert (Game.find("Heat").scoring, Player.find("Gabor")) == ("places", None)
+    expect(phone.locator("tbody th").first).to_have_text("Zed")
+
+
+def test_teams_guests_and_a_cooperative_result(phone):
+    game("Pandemic", kind="cooperative", scoring="outcome")
+    phone.goto("/sessions/new/")
+    enter(phone, Ann=9, Bo="", Cy=3)
+    for name in ("Ann", "Bo"):
+        seat(phone, name).get_by_label("More").tap()
+        seat(phone, name).get_by_label("Team").fill("Red")
+    phone.get_by_text("More: time").tap()
+    tap(phone, "Add an unnamed guest")
+    save(phone)
+    assert [(each.role, each.team) for each in Session.objects.latest("pk").record().seats] == [
+        ("player", "Red"), ("player", "Red"), ("player", ""), ("guest", ""),
+    ]  # fmt: skip
+    phone.goto("/sessions/new/")
+    tap(phone, "Pandemic", "Ann", "Bo")
+    seat(phone, "Ann").get_by_label("Result").select_option("win")
+    save(phone)
+    assert [each.outcome for each in Session.objects.latest("pk").record().seats] == ["win", "win"]
+
+
+def test_a_draft_survives_a_reload_an_error_and_an_expired_login(phone):
+    phone.goto("/sessions/new/")
+    enter(phone, Ann="lots", Bo=2)
+    phone.reload()
+    expect(seat(phone, "Ann").get_by_label("Score")).to_have_value("lots")
+    tap(phone, "Save")
+    expect(phone.locator(".seat .errorlist")).to_contain_text("is not a score")
+    Login.objects.all().delete()
+    seat(phone, "Ann").get_by_label("Score").fill("7")
+    tap(phone, "Save")
+    phone.get_by_role("link", name="Log in again").tap()
+    phone.get_by_label("Username").fill("ann")
+    phone.get_by_label("Password").fill(PASSWORD)
+    tap(phone, "Log in")
+    expect(phone.locator("#outbox [data-state=saved]")).to_be_visible()
+    assert (Session.objects.count(), latest_scores()) == (2, [7, 2])
+    phone.goto("/sessions/new/")
+    expect(phone.locator("#seats .seat")).to_have_count(0)
+
+
+def test_results_wait_offline_with_their_time_and_the_form_opens_offline(phone):
+    while not phone.evaluate("caches.match('/sessions/new/?offline').then(Boolean)"):
+        assert phone.evaluate("performance.now()") < 10_000
+    phone.context.set_offline(True)
+    phone.context.route("**/*", lambda route: route.abort())  # The worker's own requests too.
+    phone.goto("/")
+    for score in (5, 6):
+        enter(phone, Ann=score, Bo=1)
+        tap(phone, "Save")
+        expect(phone.locator("#outbox")).to_contain_text(f"Azul: Ann {score}, Bo 1")
+    phone.reload()
+    expect(phone.locator("#outbox li")).to_have_count(2)
+    reconnected = timezone.now()
+    assert Session.objects.count() == 1
+    phone.context.unroute("**/*")
+    phone.context.set_offline(False)
+    expect(phone.locator("#outbox [data-state=saved]:visible")).to_have_count(2, timeout=20_000)
+    first, second = Session.objects.order_by("played_at")[1:]
+    assert reconnected - timedelta(minutes=1) < first.played_at < second.played_at < reconnected
+    assert latest_scores() == [6, 1]
+
+
+def test_a_lost_answer_and_a_double_tap_make_one_session(phone):
+    phone.goto("/sessions/new/")
+    enter(phone, Ann=5, Bo=1)
+    phone.route("**/sessions/new/", lambda route: (route.fetch(), route.abort()), times=1)
+    phone.evaluate("document.getElementById('save').click(), document.getElementById('save').click()")
+    expect(phone.locator("#outbox [data-state=waiting]")).to_be_visible()
+    phone.reload()
+    expect(phone.locator("#outbox [data-state=saved]")).to_be_visible()
+    assert Session.objects.count() == 2
+
+
+def test_a_waiting_result_that_someone_else_logged_is_asked_about(phone, bo):
+    phone.goto("/sessions/new/")
+    enter(phone, Ann=5, Bo=1)
+    phone.context.set_offline(True)
+    tap(phone, "Save")
+    expect(phone.locator("#outbox [data-state=waiting]")).to_be_visible()
+    twin = record({"Ann": 5, "Bo": 1})
+    twin.played_at = timezone.now()
+    store.add_session(twin, bo)
+    phone.context.set_offline(False)
+    expect(phone.locator("#outbox [data-state=question]")).to_be_visible()
+    phone.get_by_role("link", name="Open", exact=True).tap()
+    tap(phone, "Save it as a rematch")
+    phone.wait_for_url("**/?saved")
+    assert Session.objects.count() == 3
+
+
+def test_an_untouched_edit_changes_nothing_and_a_real_one_can_be_undone(phone, ann):
+    session = play({"Ann": 1 / 3, "Bo": {"walked_out": True}}, actor=ann, notes="Two\nlines")
+    before = session.record()
+    phone.goto(f"/sessions/{session.pk}/edit/")
+    tap(phone, "Save")
+    phone.wait_for_url(f"**/sessions/{session.pk}/")
+    phone.get_by_role("link", name="Edit").tap()
+    seat(phone, "Ann").get_by_label("Score").fill("2")
+    save(phone)
+    tap(phone, "Undo")
+    expect(phone.get_by_text("back as it was")).to_be_visible()
+    assert session.record() == before
+
+
+def test_logging_by_keyboard_alone(phone):
+    phone.goto("/sessions/new/")
+    phone.get_by_label("Game", exact=True).focus()
+    phone.keyboard.type("az\nbo\ncy\n")
+    for _ in range(30):
+        if not phone.evaluate("document.activeElement.matches('.by-score')"):
+            phone.keyboard.press("Tab")
+    phone.keyboard.type("4\n2\n\n")
+    phone.wait_for_url("**/?saved")
+    assert latest_scores() == [4, 2]
+
+
+def test_logging_without_javascript(browse, ann, bo):
+    game()
+    page = browse(ann, java_script_enabled=False)
+    page.goto("/sessions/new/")
+    for name, value in {
+        "game": "azul",
+        "seats-0-player": "ann",
+        "seats-0-score": "2",
+        "seats-1-player": "Bo",
+        "seats-1-score": "1",
+    }.items():
+        page.locator(f"[name={name}]").fill(value)
+    page.get_by_role("button", name="Save").click()
+    page.wait_for_url("**/?saved")
+    assert latest_scores() == [2, 1]
