@@ -32,26 +32,30 @@ SESSION_HEADERS = (
 BOARD_HEADERS = ("rank", "player", "rating", "deviation", "sessions", "wins", "status")
 
 
-def session_rows(zone: tzinfo) -> Iterator[Row]:
+def write_sessions(zone: tzinfo, fmt: str, file: IO[bytes]) -> None:
+    with snapshot(connections["default"]):
+        write(_session_rows(zone), fmt, file)
+
+
+def _session_rows(zone: tzinfo) -> Iterator[Row]:
     """A header, then a row for each seat in playing order. A session's details stand in its first row."""
     yield SESSION_HEADERS
-    with snapshot(connections["default"]):
-        players, games = dict(Player.objects.values_list("pk", "name")), Game.objects.in_bulk()
-        for chunk in chunks(list(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True)), 2000):
-            records = records_of(chunk)
-            for pk in chunk:
-                record = records[pk]
-                game, when = games[record.game], record.played_at.astimezone(zone).isoformat(" ")
-                details: Row = (
-                    *(record.kind, record.scoring, record.status, _yes(record.friendly), record.weight),
-                    *(record.location, record.duration, record.notes),
-                    *(game.kind, game.scoring, _yes(game.rated) or "no"),
-                )
-                for seat in record.seats:
-                    name, role = (None, seat.role) if seat.player is None else (players[seat.player], None)
-                    result = (seat.score, seat.place, seat.outcome, seat.team)
-                    yield pk, when, game.name, name, *result, role, _yes(seat.tiebreak), _yes(seat.walked_out), *details
-                    details = (None,) * len(details)
+    players, games = dict(Player.objects.values_list("pk", "name")), Game.objects.in_bulk()
+    for chunk in chunks(list(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True)), 2000):
+        records = records_of(chunk)
+        for pk in chunk:
+            record = records[pk]
+            game, when = games[record.game], record.played_at.astimezone(zone).isoformat(" ")
+            details: Row = (
+                *(record.kind, record.scoring, record.status, _yes(record.friendly), record.weight),
+                *(record.location, record.duration, record.notes),
+                *(game.kind, game.scoring, _yes(game.rated) or "no"),
+            )
+            for seat in record.seats:
+                name, role = (None, seat.role) if seat.player is None else (players[seat.player], None)
+                result = (seat.score, seat.place, seat.outcome, seat.team)
+                yield pk, when, game.name, name, *result, role, _yes(seat.tiebreak), _yes(seat.walked_out), *details
+                details = (None,) * len(details)
 
 
 def board_rows(lines: list[Line]) -> Iterator[Row]:

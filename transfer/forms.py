@@ -154,7 +154,8 @@ class NamesForm(forms.Form):
 
     def _names(self, group: str, matching: Matching[Any]) -> dict[str, list[dict[str, Any]]]:
         entries: dict[str, list[dict[str, Any]]] = {"new": [], "known": []}
-        alike, ruled = matching.lookalikes(), set()
+        alike = matching.lookalikes()
+        first = {row.pk: position for position, row in reversed(matching.used.items())}
         order = sorted(matching.used.items(), key=lambda item: (item[0] not in alike, item[1].pk > 0, item[1].search))
         for position, row in order[:MAX_LISTED]:
             each = matching.named[position]
@@ -162,8 +163,7 @@ class NamesForm(forms.Form):
             self.fields[name] = forms.CharField(label=each.name, max_length=MAX_NAME, initial=row.name, required=False)
             self.fields[name].widget.attrs |= {"list": f"{group}-list", "autocomplete": "off"}
             entry: dict[str, Any] = {"name": self[name], "alike": alike.get(position), "rules": []}
-            if group == "games" and row.pk < 0 and row.pk not in ruled:
-                ruled.add(row.pk)
+            if group == "games" and row.pk < 0 and first[row.pk] == position:
                 rules = {
                     "kind": _select(_("Kind"), labelled(r.KINDS), [], initial=row.kind, required=True),
                     "scoring": _select(_("Scoring"), labelled(r.SCORINGS), [], initial=row.scoring, required=True),

@@ -55,8 +55,9 @@ class Matching(Generic[N]):
         found, budget = {}, MAX_COMPARISONS
         for row in self.new():
             others = {name for shelf in _shelves(row.name) for name in shelves[shelf]}
-            budget -= len(others)
-            if others and budget > 0 and (near := near_matches(row.name, sorted(others))):
+            if (budget := budget - len(others)) < 0:
+                break
+            if others and (near := near_matches(row.name, sorted(others))):
                 found[row.pk] = near[0]
             for shelf in _shelves(row.name):
                 shelves[shelf].append(row.name)

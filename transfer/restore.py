@@ -33,7 +33,7 @@ MAX_LINE = 200_000_000
 STAGING = "staging"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, TypeError, ValueError, AttributeError),
-    *(OverflowError, ValidationError, FieldDoesNotExist, IntegrityError, DataError),
+    *(ArithmeticError, ValidationError, FieldDoesNotExist, IntegrityError, DataError),
 )
 
 

@@ -43,7 +43,7 @@ def export_sessions(request: Request, fmt: str) -> HttpResponseBase:
     if fmt not in export.FORMATS:
         raise Http404
     with refusals_as_messages(request):
-        return _download("sessions", fmt, lambda file: export.write(export.session_rows(request.club.zone), fmt, file))
+        return _download("sessions", fmt, lambda file: export.write_sessions(request.club.zone, fmt, file))
     return redirect("/sessions/")
 
 

@@ -173,6 +173,11 @@ def test_problems_name_the_row_and_the_cause(text, problem):
     assert problem in problems(read(text))[0]
 
 
+def test_names_under_an_unknown_header_are_not_mistaken_for_a_column_per_player():
+    text = "Date,Joueur,Pointage,Tours\n2024-03-04,Ann,61,9\n2024-03-04,Bo,40,9"
+    assert [question.option for question in read(text, game="Go").questions] == ["column"]
+
+
 def test_limits(monkeypatch):
     text = "Date,Game,Ann,Bo\n" + "2024-03-04,Go,9,8\n" * 5
     packed = io.BytesIO()
@@ -207,6 +212,10 @@ def test_tables_must_divide_evenly():
         ("Player,Score,Place\nAnn,10,1\nBo,30,2", ("lowest", [1, 2])),
         ("Player,Score,Place\nAnn,20,1\nBo,30,2\nCy,10,3", ("places", [1, 2, 3])),
         ("Player,Winner\nAnn,\nBo,x", ("outcome", [2, 1])),
+        ("Winner,Loser,Result\nAnn,Bo,½-½", ("outcome", [1, 1])),
+        ("Winner,Loser,Score\nAnn,Bo,3-1", ("outcome", [1, 2])),
+        ("Max,N,P,Winner,Winning Score\n30,20,10,Max,30", ("highest", [1, 2, 3])),
+        ("P01,P02,P03,Min,Max\n30,,20,20,30", ("highest", [1, 2])),
         ("Winner,Loser,Draw\nAnn,Bo,yes", ("outcome", [1, 1])),
         ("Winner 1,Winner 2,Loser 1,Loser 2\nAnn,Bo,Cy,Dee", ("outcome", [1, 2])),
         ("Ann,Bo\n0,0", ("highest", [1, 1])),

@@ -15,13 +15,12 @@ Entry = dict[str, Any]
 LOWEST_WINS, NO_POINTS, COOPERATIVE, FIRST_UNKNOWN = 2, 3, (4, 5, 6), 7
 
 _NPC = re.compile(r"""isNpc["']?\s*:\s*(?:1|true)""", re.IGNORECASE)
-_USED = (
+_KEPT = {
     *("games", "players", "plays", "locations", "id", "uuid", "name", "bggId", "metaData", "isAnonymous"),
     *("cooperative", "highestWins", "noPoints", "playDate", "gameRefId", "playerScores", "ignored", "usesTeams"),
     *("scoringSetting", "durationMin", "locationRefId", "comments", "expansionPlays"),
     *("playerRefId", "score", "winner", "rank", "team"),
-)
-_KEPT = frozenset(_USED)
+}
 
 
 def read(reading: Reading, text: str, options: Options) -> None:
@@ -58,6 +57,8 @@ class Backup:
         named = [key for key, player in self.players.items() if _text(player, "name") and _role(player) == r.PLAYER]
         named.sort(key=lambda key: (len(key), key))
         self.names = dict(zip(named, told_apart(_text(self.players[key], "name") for key in named)))
+        self.seated: dict[str, tuple[int | None, str]] = {}
+        self.titles: dict[str, int] = {}
 
     def play(self, row: int, entry: Entry) -> Play | None:
         game = self.games.get(_text(entry, "gameRefId"), {})
@@ -65,7 +66,8 @@ class Backup:
             raise Refusal(gettext_noop("Its game is missing from the file."))
         teams = _flag(entry, "usesTeams")
         seats = [(self._seat(seat, teams), _text(seat, "score")) for seat in _entries(entry, "playerScores")]
-        title = self.reading.title(name, _rules(game))
+        if (title := self.titles.get(name)) is None:
+            title = self.titles[name] = self.reading.title(name, _rules(game))
         if not (record := logged.record_of(self.reading, row, title, _text(entry, "playDate"), seats, self.options)):
             return None
 
@@ -92,19 +94,25 @@ class Backup:
 
     def _seat(self, entry: Entry, teams: bool) -> r.Seat:
         key = _text(entry, "playerRefId")
-        if (player := self.players.get(key)) is None:
-            raise Refusal(gettext_noop("One of its players is missing from the file."))
-        seat = r.Seat(
-            None,
-            r.BOT if _role(entry) == r.BOT or _role(player) == r.BOT else r.PLAYER if key in self.names else r.GUEST,
-            place=max(_whole(entry, "rank"), 0) or None,
+        if "metaData" in entry and _role(entry) == r.BOT:
+            player, role = None, r.BOT
+        else:
+            player, role = self.seated.get(key) or self.seated.setdefault(key, self._person(key))
+        return r.Seat(
+            player,
+            role,
+            place=(max(_whole(entry, "rank"), 0) or None) if entry.get("rank") else None,
             outcome=r.WIN if _flag(entry, "winner") else r.LOSS,
             team=_text(entry, "team")[: r.MAX_TEAM] if teams else "",
         )
-        if seat.role == r.PLAYER:
-            uuid = _text(player, "uuid").lower()
-            seat.player = self.reading.person(self.names[key], uuid and f"bgstats:{uuid}")
-        return seat
+
+    def _person(self, key: str) -> tuple[int | None, str]:
+        if (player := self.players.get(key)) is None:
+            raise Refusal(gettext_noop("One of its players is missing from the file."))
+        if key not in self.names:
+            return None, r.BOT if _role(player) == r.BOT else r.GUEST
+        uuid = _text(player, "uuid").lower()
+        return self.reading.person(self.names[key], uuid and f"bgstats:{uuid}"), r.PLAYER
 
 
 def _rules(game: Entry) -> GameRules | None:
@@ -132,9 +140,11 @@ def _text(entry: Entry, key: str) -> str:
     value = entry.get(key)
     if isinstance(value, str):
         return (value if value.isascii() else value.encode(errors="replace").decode()).strip()
-    if isinstance(value, list | dict):
-        raise _misshapen(key)
-    return "" if value is None else str(value).removesuffix(".0")
+    if value is None:
+        return ""
+    if isinstance(value, (int, float)):
+        return str(value).removesuffix(".0")
+    raise _misshapen(key)
 
 
 def _whole(entry: Entry, key: str) -> int:

@@ -94,6 +94,10 @@ def outcome(text: str) -> str:
     raise Refusal(gettext_noop("“%(text)s” is not a win, a draw or a loss."), text=text[:40])
 
 
+def is_draw(text: str) -> bool:
+    return OUTCOME_WORDS.get(text.casefold()) == r.DRAW or bool(re.fullmatch(r"(.{1,4})[-–:]\1", text))
+
+
 def flag(text: str) -> bool:
     if text.casefold() not in YES | NO:
         raise Refusal(gettext_noop("“%(text)s” is neither yes nor no."), text=text[:40])

@@ -71,10 +71,10 @@ _WORDS = {
     "location": "location|venue|where|место проведения|где|локация",
     "duration": "duration|length|minutes|duration min|play time|длительность|продолжительность|минуты",
     "notes": "notes|note|comment|comments|remarks|заметки|комментарий|комментарии|примечание|примечания",
-    "number": "id|no|nr|n|number|номер",
+    "number": "id|no|nr|number|номер",
     "round": "round|раунд|тур",
     "total": "total|totals|sum|итого|итог|всего|сумма",
-    "ignore": "average|avg|mean|max|min|players|player count|number of players|count|rounds|turns|year|month|week|"
+    "ignore": "average|avg|mean|players|player count|number of players|count|rounds|turns|year|month|week|"
     "weekday|season|margin|difference|diff|index|wins|games|rating|elo|winning margin|среднее|игроков|игроки|"
     "количество игроков|год|месяц|неделя|сезон|разница|побед|рейтинг",
 }
@@ -132,6 +132,8 @@ def _meaning(header: str) -> tuple[str, int]:
     if not role and (sides := [_SIDES[word] for word in words if word in _SIDES]):
         role = _MEANING.get(" ".join(word for word in words if word not in _SIDES), "")
         return ("score", sides[0] + max(seat - 1, 0)) if role == "score" else ("", 0)
+    if words == ["p"] and not seat:
+        return "", 0  # Someone's initial.
     if role == "loser" and seat:
         seat += 999
     return (role, seat) if not seat or role in (*PER_SEAT, "player", "winner", "loser") else ("", 0)
@@ -190,6 +192,7 @@ def _guess(headers: list[str], values: list[list[str]], chosen: list[str]) -> li
     meant = [_meaning(header) for header in headers]
     usual = [role for role, _ in meant]
     named = "player" in usual or "player" in chosen
+    numbered = [text for (role, seat), texts in zip(meant, values) if role == "player" and seat for text in texts[:9]]
     roles = []
     for header, (role, seat), texts, choice in zip(headers, meant, values, chosen):
         if "game_scoring" in usual and header.casefold() in ROLES:
@@ -198,7 +201,7 @@ def _guess(headers: list[str], values: list[list[str]], chosen: list[str]) -> li
             role = "finisher"
         elif role == "place" and not _mostly_results(texts) and not any(map(cells.as_place, texts)):
             role = "location"
-        elif role == "player" and seat and texts and "score" not in usual and _mostly_results(texts):
+        elif role == "player" and seat and numbered and "score" not in usual and _mostly_results(numbered):
             role = ""  # Players called Player 1 and Player 2, with a column each.
         elif role == "game" and texts and all(map(cells.as_place, texts[:50])) and len(set(texts)) > 1:
             role = "session"
@@ -214,15 +217,25 @@ def _guess(headers: list[str], values: list[list[str]], chosen: list[str]) -> li
             role = "ignore" if role == "time" or usual.count(role) > 1 else role
         roles.append(choice or ("ignore" if role and role in chosen and not seat else role))
 
-    if not {"player", "finisher", "loser", "score"} & set(roles):
-        unknown = [index for index, role in enumerate(roles) if not role and headers[index]]
-        numeric = [index for index in unknown if not values[index] or any(map(cells.is_result, values[index]))]
-        numeric = [index for index in numeric if not any(parse_date(t, "dmy") for t in values[index][:1] if t[5:])]
-        # Columns of words under headers that are all unknown may well hold the names.
-        if len(numeric) + roles.count("results") > 1 and (numeric == unknown or {"game", "played_at"} & set(roles)):
-            for index in numeric:
-                roles[index] = "results"
+    for index in _player_columns(headers, values, roles):
+        roles[index] = "results"
     return [role or "ignore" for role in roles]
+
+
+def _player_columns(headers: list[str], values: list[list[str]], roles: list[str]) -> list[int]:
+    """The unknown columns of results, if the sheet looks like one with a column per player."""
+    if {"player", "finisher", "loser"} & set(roles) or ("score" in roles and "winner" not in roles):
+        return []
+    unknown = [index for index, role in enumerate(roles) if not role and headers[index]]
+    if len(extremes := [index for index in unknown if headers[index].casefold() in ("min", "max")]) > 1:
+        unknown = [index for index in unknown if index not in extremes]  # Without Min, Max is a player.
+    numeric = [index for index in unknown if not values[index] or any(map(cells.is_result, values[index]))]
+    if "played_at" not in roles:
+        numeric = [index for index in numeric if not any(parse_date(t, "dmy") for t in values[index][:1] if t[7:])]
+    # Beside unknown columns of words, which may hold the names, it takes a known game or people who sat out.
+    sat_out = "played_at" in roles and len({len(values[index]) for index in numeric}) > 1
+    likely = numeric == unknown or "game" in roles or sat_out
+    return numeric if likely and len(numeric) + roles.count("results") > 1 else []
 
 
 def _fits(role: str, text: str) -> bool:

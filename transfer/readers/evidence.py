@@ -32,7 +32,9 @@ def propose(records: list[r.Record]) -> GameRules:
                 votes["scores"] += any(seat.score for seat in seats)
             else:
                 votes["apart"] += 1
-                fitting = [direction for direction in DIRECTIONS if _scores_decide(sides, direction)]
+                scores, winners = _merits(sides, r.HIGHEST), _winners(sides)
+                merits = {r.HIGHEST: scores, r.LOWEST: [-score for score in scores]}
+                fitting = [way for way in DIRECTIONS if _scores_decide(sides, merits[way], winners)]
                 votes.update(fitting or [r.PLACES if _ranks(sides) else r.OUTCOME])
     if votes["together"] > votes["apart"]:
         return GameRules(r.COOPERATIVE, r.OUTCOME)
@@ -56,26 +58,28 @@ def settle(record: r.Record, rules: GameRules) -> str:
         return scoring
 
     sides = sides_of(seats)
-    winners, ranks = _winners(sides), _ranks(sides)
-    flagged = any(seat.outcome for seat in seats)
-    if scoring in DIRECTIONS and _scores_decide(sides, scoring):
-        tied = _merits(sides, scoring).count(max(_merits(sides, scoring)))
+    winners = _winners(sides)
+    merits = _merits(sides, scoring) if scoring in DIRECTIONS else []
+    if _scores_decide(sides, merits, winners):
+        tied = merits.count(max(merits))
         for seat in seats:
             seat.place, seat.outcome = None, ""
         for side in winners if len(winners) < tied else ():
             for seat in side.seats:
                 seat.tiebreak = True
         return scoring
-    if ranks and not (flagged and scoring in DIRECTIONS and _merits(sides, scoring)):
+    flagged = any(seat.outcome for seat in seats)
+    if (ranks := _ranks(sides)) and not (flagged and merits):
         for side, rank in zip(sides, ranks):
             for seat in side.seats:
                 seat.place, seat.outcome = 1 + sum(other < rank for other in ranks), ""
         return r.PLACES
     if not flagged and all(seat.place for seat in seats) and len({seat.place for seat in seats}) == 1:
         return r.PLACES
-    drawn = [side for side in sides if any(seat.outcome == r.DRAW for seat in side.seats)]
+    drawn = {id(side) for side in sides if any(seat.outcome == r.DRAW for seat in side.seats)}
+    won = set(map(id, winners))
     for side in sides:
-        outcome = r.WIN if side in winners else r.DRAW if side in drawn else r.LOSS if winners or drawn else ""
+        outcome = r.WIN if id(side) in won else r.DRAW if id(side) in drawn else r.LOSS if won or drawn else ""
         for seat in side.seats:
             seat.place, seat.outcome = None, outcome
     return r.OUTCOME
@@ -110,17 +114,17 @@ def _winners(sides: list[Side]) -> list[Side]:
     return [side for side in sides if any(seat.place == 1 for seat in side.seats)]
 
 
-def _scores_decide(sides: list[Side], direction: str) -> bool:
+def _scores_decide(sides: list[Side], merits: list[float], winners: list[Side]) -> bool:
     """Whether everyone has a score, and the winner flags, or else the places, agree with the scores."""
-    if not (merits := _merits(sides, direction)):
+    if not merits:
         return False
     outcomes = {seat.outcome for side in sides for seat in side.seats}
     if outcomes == {r.DRAW}:
         return len(set(merits)) == 1
     if not any(outcomes) and (ranks := _ranks(sides)):
         return all(ahead[1] >= behind[1] for ahead, behind in pairwise(sorted(zip(ranks, merits), key=_by_rank)))
-    winners, best = _winners(sides), max(merits)
-    return all(merit == best for side, merit in zip(sides, merits) if side in winners)
+    best, won = max(merits), set(map(id, winners))
+    return all(merit == best for side, merit in zip(sides, merits) if id(side) in won)
 
 
 def _by_rank(result: tuple[float, float]) -> tuple[float, float]:

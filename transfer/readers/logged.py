@@ -3,11 +3,15 @@
 Their owner cannot mend such a file by hand, so a play that cannot be a session is listed and does not stop the rest.
 """
 
+import re
+
 from core.phrases import Refusal, gettext_noop
 from matches import records as r
 from transfer.readers import cells
 from transfer.readers.dates import parse_date
 from transfer.readers.plays import Options, Reading, check_seats, in_zone
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def record_of(
@@ -38,7 +42,7 @@ def record_of(
 
 
 def describe(record: r.Record, location: str, minutes: str, *notes: str) -> None:
-    record.location = " ".join(location.split())[: r.MAX_LOCATION]
+    record.location = " ".join(_CONTROL.sub(" ", location).split())[: r.MAX_LOCATION]
     if minutes.isdecimal() and len(minutes) < 9 and 0 < int(minutes) <= r.MAX_MINUTES:
         record.duration = int(minutes)
-    record.notes = "\n".join(filter(None, (record.notes, *notes)))[: r.MAX_NOTES].strip()
+    record.notes = _CONTROL.sub(" ", "\n".join(filter(None, (record.notes, *notes))))[: r.MAX_NOTES].strip()

@@ -93,7 +93,7 @@ def _chairs(reading: Reading, table: columns.Table) -> list[Chair]:
         elif len(seats) == len(found) and seats.keys() <= by_seat.keys():
             pairs = [(by_seat[seat], index) for seat, index in seats.items()]
         elif table.layout == "duels" and len(found) == 1:
-            table.roles[found[0]], pairs = "ignore", []  # One score for the match, such as 3-1.
+            pairs = []  # One result for the match, such as 3-1. It counts only if it says that it was a draw.
         elif len(chairs) == 1:
             return unclear(rivals, found)
         else:
@@ -233,7 +233,9 @@ class Sheet:
         """Give a seat the result that its column stands for."""
         if self.table.layout != "duels":
             seat.place = position
-        elif "draw" in self.at and cells.flag(row[self.at["draw"]]):
+        elif any(cells.is_draw(row[self.at[role]]) for role in ("draw", "score", "outcome") if role in self.at) or (
+            "draw" in self.at and cells.flag(row[self.at["draw"]])
+        ):
             seat.outcome = r.DRAW
         else:
             seat.outcome = r.WIN if chair.role == "winner" else r.LOSS
@@ -247,7 +249,7 @@ class Sheet:
             word = text.casefold()
             if digest(text) in by_name:
                 by_name[digest(text)].outcome = r.WIN
-            elif cells.OUTCOME_WORDS.get(word) == r.DRAW:
+            elif cells.is_draw(text):
                 for seat in seats:
                     seat.outcome = r.DRAW
             elif len(texts) == len(seats) and (word in cells.YES or word in cells.OUTCOME_WORDS):

@@ -26,13 +26,13 @@ ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1254", "cp932", "cp949", "gb18030"),
 )
-_UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_UNCALCULATED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def decode(data: bytes) -> str:
     encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
     try:
-        return data.decode(encoding or "")
+        return data.decode(encoding or "").replace("\0", "")  # Fixed-width exports pad with NUL.
     except (LookupError, UnicodeError):
         raise Refusal(
             gettext_noop("It is not a file that can be read. Save a spreadsheet as .xlsx or as “CSV UTF-8”.")

@@ -21,5 +21,5 @@ class Command(commands.Command):
         if (fmt := path.suffix.lower()[1:]) not in export.FORMATS:
             raise CommandError("The file's name must end in .csv or .xlsx.")
         with whole_file(path) as file:
-            export.write(export.session_rows(Club.objects.load().zone), fmt, file)
+            export.write_sessions(Club.objects.load().zone, fmt, file)
         self.stdout.write(f"Wrote {path}.")
