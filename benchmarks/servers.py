@@ -45,7 +45,7 @@ class Site:
         self.folder, self.database_url, self.port = folder, database_url, free_port()
         self.url = f"http://{HOST}:{self.port}"
         self.log = folder.with_name(f"{folder.name}-{self.port}.log")  # Outside the folder, whose disk may fill.
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("CLUB_")}
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("CLUB_", "DJANGO_"))}
         self.environment = inherited | {"CLUB_DATA_DIR": str(folder), "DATABASE_URL": database_url} | variables
 
     def __enter__(self) -> Self:
