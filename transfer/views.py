@@ -44,7 +44,7 @@ def export_sessions(request: Request, fmt: str) -> HttpResponseBase:
         raise Http404
     with refusals_as_messages(request):
         return _download("sessions", fmt, lambda file: export.write_sessions(request.club.zone, fmt, file))
-    return redirect("/sessions/")
+    return redirect("sessions")
 
 
 @for_viewers
@@ -55,7 +55,7 @@ def export_leaderboard(request: Request, fmt: str) -> HttpResponseBase:
     rows = export.board_rows(choice.lines(request.club))
     with refusals_as_messages(request):
         return _download("leaderboard", fmt, lambda file: export.write(rows, fmt, file))
-    return redirect("/leaderboard/")
+    return redirect("leaderboard")
 
 
 @for_organizers

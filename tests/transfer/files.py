@@ -7,6 +7,7 @@ from pathlib import Path
 import openpyxl
 
 CASES = Path(__file__).parent / "cases"
+BACKUPS = sorted((Path(__file__).parent / "backups").glob("*.zip"))
 
 
 def workbook(**sheets):

@@ -5,7 +5,6 @@ import threading
 import zipfile
 from contextlib import suppress
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 from django.core.management import CommandError
@@ -21,10 +20,9 @@ from matches.models import Session
 from players.models import Link, Member
 from tests.helpers import PASSWORD, play
 from tests.transfer.clubs import fill_club, ratings, sessions, tables
+from tests.transfer.files import BACKUPS
 from transfer import backup, rotation
 from transfer.restore import Backup, restore
-
-STORED = sorted((Path(__file__).parent / "backups").glob("*.zip"))
 
 
 def written():
@@ -60,7 +58,7 @@ def test_a_backup_restores_every_row(transactional_db, run, load, tmp_path, back
     assert "equal" in run("check_ratings")
 
 
-@pytest.mark.parametrize("file", STORED, ids=lambda file: file.name)
+@pytest.mark.parametrize("file", BACKUPS, ids=lambda file: file.name)
 def test_stored_backups_keep_opening(transactional_db, run, file):
     run("restore", file)
     assert Club.objects.load().name == "Тайный клуб"
@@ -183,7 +181,7 @@ def test_the_first_run_page_restores(transactional_db, client):
     page = f"/setup/{Link.issue(Link.SETUP).token}/restore/"
     assert "damaged" in client.post(page, {"backup": io.BytesIO(b"no zip")}).text
     assert client.post("/setup/wrong/restore/").status_code == 404
-    with STORED[0].open("rb") as file:
+    with BACKUPS[0].open("rb") as file:
         assert client.post(page, {"backup": file}).url == "/accounts/login/"
     assert Member.objects.get().check_password(PASSWORD)
     assert client.get(page).status_code == 404

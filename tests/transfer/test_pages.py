@@ -5,9 +5,9 @@ from django.db import OperationalError
 
 from matches import store
 from matches.models import Game, Session
-from players.models import Player
+from players.models import Link, Player
 from tests.helpers import play, player
-from tests.transfer.files import bgstats, seat
+from tests.transfer.files import BACKUPS, bgstats, seat
 from transfer.models import Draft
 from transfer.readers import plays
 
@@ -127,3 +127,26 @@ def test_family_evenings_are_left_out(browse, olga):
     with page.expect_download() as download:
         step(page, "Download a backup")
     assert download.value.suggested_filename.endswith(".zip")
+
+
+def test_a_correction_in_the_browser(browse, olga, load):
+    load(SHEET)
+    page = browse(olga)
+    start(page, "fixed.csv", SHEET.replace("61", "16").encode())
+    for _ in range(3):
+        step(page)
+    page.get_by_label("For each of these").select_option("apply")
+    step(page)
+    step(page, "Import these sessions")
+    page.get_by_text("Undo this import").wait_for()
+    assert Session.objects.earliest("played_at").record().seats[0].score == 16
+
+
+def test_restoring_from_the_first_run_page(browse):
+    page = browse()
+    page.goto(Link.issue(Link.SETUP).get_absolute_url())
+    page.locator("a[href$='/restore/']").click()
+    page.get_by_label("Backup file").set_input_files(BACKUPS[0])
+    step(page, "Restore")
+    page.get_by_text("The club is restored").wait_for()
+    assert Session.objects.count() == 8
