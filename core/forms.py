@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.forms.models import ModelChoiceIterator
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import flatatt
 from django.utils.html import format_html
@@ -88,26 +89,39 @@ class NameField(forms.CharField):
         return checked(partial(get_named, self.model), name) if name else None
 
 
-class QuickSelect(forms.Widget):
-    """A list of a model's rows by name. Django's own renders a template for each option, too slow for hundreds."""
-
-    def __init__(self, model: Any, blank: Any) -> None:
-        super().__init__()
-        self.model, self.blank = model, blank
+class QuickSelect(forms.Select):
+    """Django's own renders a template for each option, which is too slow for hundreds of them."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = self.model.objects.order_by("search" if issubclass(self.model, Named) else "-pk").values_list(
-            "pk", "name"
-        )
+        chosen = str(value)
         options = [
-            f'<option value="{pk}"{" selected" * (str(pk) == str(value))}>{html.escape(label)}</option>'
-            for pk, label in [("", str(self.blank)), *rows]
+            f'<option value="{html.escape(str(key))}"{" selected" * (str(key) == chosen)}>{html.escape(str(label))}</option>'
+            for key, label in self.choices
         ]
-        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), mark_safe("".join(options)))
+        return format_html(
+            '<select name="{}"{}>{}</select>',
+            name,
+            flatatt(self.build_attrs(self.attrs, attrs)),
+            mark_safe("".join(options)),
+        )
+
+
+class ChoiceField(forms.ChoiceField):
+    widget = QuickSelect
+
+
+class _NamesOnly(ModelChoiceIterator):
+    def __iter__(self) -> Any:
+        yield "", self.field.empty_label
+        yield from self.queryset.values_list("pk", "name")
 
 
 class IdField(forms.ModelChoiceField):
-    """An optional choice of a player, game or season."""
+    """A choice of a player, game or season."""
+
+    widget = QuickSelect
+    iterator = _NamesOnly
 
     def __init__(self, model: Any, label: Any, blank: Any = "–", required: bool = False) -> None:
-        super().__init__(model.objects.all(), label=label, required=required, widget=QuickSelect(model, blank))
+        rows = model.objects.order_by("search" if issubclass(model, Named) else "-pk")
+        super().__init__(rows, label=label, required=required, empty_label=blank)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import connection, models, transaction
 from django.dispatch import Signal
 
-from core.sql import query
+from core.sql import chunks, query
 
 M = TypeVar("M", bound=models.Model)
 LOCK_ID = int.from_bytes(b"clubsite")
@@ -78,15 +78,34 @@ class LockedModel(models.Model):
 
 def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert plain values several times faster than `bulk_create`. It sends no signal."""
-    quote = connection.ops.quote_name
-    target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
+    table, names = model._meta.db_table, [f'"{name}"' for name in columns]
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            with cursor.copy(f"COPY {table} ({', '.join(names)}) FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
             return
-        marks, rest = f"({', '.join('?' * len(columns))})", iter(rows)
-        while batch := list(islice(rest, 999 // len(columns))):
-            statement = f"INSERT INTO {target} VALUES {', '.join([marks] * len(batch))}"
-            connection.connection.execute(statement, list(chain.from_iterable(batch)))
+        for batch in chunks(rows, 999 // len(names)):
+            # The driver binds None several times slower than a number, so columns with nothing else are left out.
+            filled = {
+                name: values
+                for name, values in zip(names, zip(*batch))
+                if values[0] is not None or values.count(None) < len(batch)
+            }
+            marks = ", ".join([f"({', '.join('?' * len(filled))})"] * len(batch))
+            values = list(chain.from_iterable(zip(*filled.values())))
+            connection.connection.execute(f"INSERT INTO {table} ({', '.join(filled)}) VALUES {marks}", values)
+
+
+@contextmanager
+def roomy_cache() -> Iterator[None]:
+    """Let SQLite keep more in memory during a large write. Each thread has its own cache, so the usual one is small."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    [(usual,)] = query("PRAGMA cache_size")
+    query("PRAGMA cache_size = -150000")
+    try:
+        yield
+    finally:
+        connection.connection.execute(f"PRAGMA cache_size = {usual}")

@@ -4,17 +4,18 @@ import hashlib
 import json
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
+from django.db import connection
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from core.changelog import log
 from core.models import Entry
 from core.phrases import Refusal, gettext_noop
-from core.sql import chunks
-from core.writes import insert_rows, write_lock
+from core.writes import bulk_changed, insert_rows, write_lock
 from matches.checks import check_record
 from matches.models import SEAT_COLUMNS, Game, Notice, Receipt, Score, Session, records_of
 from matches.records import DETAILS, SEAT_FIELDS, Record
@@ -72,13 +73,16 @@ def add_session(record: Record, actor: Member | None) -> Session:
 
 def add_sessions(records: Sequence[Record], actor: Member | None = None) -> list[int]:
     """Store many records that have passed `check_record`, with no entries in the change log. Returns their ids."""
-    ids = []
+    as_stored = connection.ops.adapt_datetimefield_value
+    origin = actor and actor.pk, as_stored(timezone.now()), False
+    rows = ((*origin, each.game, as_stored(each.played_at), *attrgetter(*DETAILS)(each)) for each in records)
     with write_lock():
-        for chunk in chunks(records, 2000):
-            sessions = Session.objects.bulk_create([_filled(Session(logged_by=actor), record) for record in chunk])
-            _write_seats(sessions, chunk)
-            ids += [session.pk for session in sessions]
-    return ids
+        last = Session.objects.aggregate(last=Max("pk", default=0))["last"]
+        insert_rows(Session, ("logged_by_id", "entered_at", "locked", "game_id", "played_at", *DETAILS), rows)
+        added = list(Session.objects.filter(pk__gt=last).order_by("pk").values_list("pk", named=True))
+        _write_seats(added, records)
+        bulk_changed.send(Session, rows=added, fields=None)
+    return [session.pk for session in added]
 
 
 def change_session(
@@ -174,13 +178,10 @@ def _filled(session: Session, record: Record) -> Session:
     return session
 
 
-def _write_seats(sessions: Sequence[Session], records: Sequence[Record]) -> None:
+def _write_seats(sessions: Sequence[Any], records: Sequence[Record]) -> None:
     """Call it in the transaction that saves the sessions: their signal stands for their seats too."""
-    rows = (
-        (session.pk, *[getattr(seat, name) for name in SEAT_FIELDS])
-        for session, record in zip(sessions, records)
-        for seat in record.seats
-    )
+    values = attrgetter(*SEAT_FIELDS)
+    rows = ((session.pk, *values(seat)) for session, record in zip(sessions, records) for seat in record.seats)
     insert_rows(Score, ("session_id", *SEAT_COLUMNS), rows)
 
 

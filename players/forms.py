@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -7,7 +8,7 @@ from django.contrib.auth.forms import BaseUserCreationForm
 from django.utils.translation import gettext_lazy as _
 
 from core.addresses import clean_address
-from core.forms import Suggesting, checked
+from core.forms import ChoiceField, Suggesting, checked
 from core.models import Club
 from core.names import MAX_NAME, name_key, tidy
 from core.naming import check_name
@@ -16,6 +17,7 @@ from players.models import Member, Player
 PASSWORD_HELP = _("At least 8 characters, and not a common password.")
 
 
+@cache
 def _zones() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(available_timezones() - {"localtime", "Factory"})]
 
@@ -25,10 +27,8 @@ def free_player_names() -> list[str]:
 
 
 class ClubForm(forms.ModelForm):
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"), choices=_zones, help_text=_("It decides which day a session is on.")
-    )
-    language = forms.ChoiceField(label=_("Default language"), choices=settings.LANGUAGES)
+    time_zone = ChoiceField(label=_("Time zone"), choices=_zones, help_text=_("It decides which day a session is on."))
+    language = ChoiceField(label=_("Default language"), choices=settings.LANGUAGES)
 
     class Meta:
         model = Club

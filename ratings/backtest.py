@@ -7,13 +7,12 @@ from urllib.parse import urlencode
 from django.utils.translation import gettext as _
 
 from core.figures import digits, localized, tenths
-from core.moments import BEGINNING, END
-from core.sql import query
+from core.moments import END
 from ratings.forecast.ladder import LadderPredictor
 from ratings.forecast.measure import MIN_SESSIONS, Estimate, difference, estimate, session_gains
 from ratings.forecast.model import Forecast
 from ratings.ledger import catch_up
-from ratings.outlook import rated_sessions
+from ratings.outlook import latest_rated, rated_sessions
 from ratings.rulebook import OVERALL, Rulebook
 from ratings.systems import DEFAULT, SYSTEMS
 from ratings.systems.base import System
@@ -59,8 +58,7 @@ class Report:
 
 def backtest() -> Report:
     catch_up()
-    rated = "SELECT at FROM ratings_result WHERE seat = 0 AND points IS NOT NULL ORDER BY at DESC LIMIT 1 OFFSET %s"
-    (first,) = next(iter(query(rated, MOST_SESSIONS - 1)), [BEGINNING])
+    first = latest_rated(MOST_SESSIONS)[0]
     sessions = [session for _pk, session in rated_sessions(range(first, END))][-MOST_SESSIONS:]
 
     @cache

@@ -7,21 +7,23 @@ before any read, so a crash in between costs nothing.
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
+from operator import itemgetter
 
 from django.db import transaction
 from django.dispatch import Signal
 
 from core.moments import BEGINNING, END
 from core.sql import chunks, id_list, query
-from core.writes import insert_rows, write_lock
+from core.writes import insert_rows, roomy_cache, write_lock
 from matches.models import records_of
 from matches.results import GameRules
 from ratings.models import Change, Result, Standing
-from ratings.queries import changes_before, rated_results, states_of
+from ratings.queries import changes_before, each_rated_result, rated_players, states_of
 from ratings.replay import CHANGE_COLUMNS, STATE_COLUMNS, ResultRow, Row, replay, results_of
 from ratings.rulebook import Ladder, Rulebook
 
 BATCH = 2000
+CHANGES_AT_ONCE = 50_000
 TABLES = ("ratings_change", "ratings_standing", "ratings_result", "ratings_stale", "ratings_pending")
 
 results_changed = Signal()
@@ -44,7 +46,7 @@ def mark_ladders(ladders: Iterable[Ladder]) -> None:
 def catch_up() -> None:
     if not query("SELECT 1 FROM ratings_pending UNION ALL SELECT 1 FROM ratings_stale LIMIT 1"):
         return
-    with write_lock():
+    with write_lock(), roomy_cache():
         book = Rulebook()
         stale = _refresh_results(book)
         stale |= {Ladder.of(key): BEGINNING for (key,) in _take("ratings_stale", ["ladder"])}
@@ -100,26 +102,18 @@ def _refresh_results(book: Rulebook) -> dict[Ladder, int]:
 
 
 def _replay(book: Rulebook, ladder: Ladder, since: int) -> None:
-    span = book.seasons.get(ladder.season, range(0)) if ladder.season else range(BEGINNING, END)
-    results = rated_results(ladder.game, range(max(since, span.start), span.stop))
-    outdated = {
-        p for (p,) in query("SELECT player FROM ratings_standing WHERE ladder = %s AND at >= %s", ladder.key, since)
-    }
-    players = outdated.union([row[2] for row in results])
-    kept = changes_before(ladder, (since, 0), players)
-    states = book.contenders(ladder, players, states_of(kept))
-    changes: dict[int, list[Row]] = {player: [] for player in sorted(players)}
-    for change in replay(book.system(ladder), states, results, ladder.key):
-        changes[change[1]].append(change)
-    del results
-    latest = {row[1]: row for row in kept} | {player: rows[-1] for player, rows in changes.items() if rows}
-
+    whole = book.seasons.get(ladder.season, range(0)) if ladder.season else range(BEGINNING, END)
+    span, here = range(max(since, whole.start), whole.stop), f"WHERE ladder = {ladder.key:d}"
+    outdated = {player for (player,) in query(f"SELECT player FROM ratings_standing {here} AND at >= %s", since)}
+    players = outdated | rated_players(ladder.game, span)
+    latest = {row[1]: row for row in changes_before(ladder, (since, 0), players)}
+    states = book.contenders(ladder, players, states_of(latest.values()))
     if outdated:
-        query(
-            f"DELETE FROM ratings_change WHERE ladder = %s AND player IN {id_list(outdated)} AND at >= %s",
-            ladder.key,
-            since,
-        )
-    query(f"DELETE FROM ratings_standing WHERE ladder = %s AND player IN {id_list(players)}", ladder.key)
-    insert_rows(Change, CHANGE_COLUMNS, chain.from_iterable(changes.values()))  # In the order of the index.
+        query(f"DELETE FROM ratings_change {here} AND player IN {id_list(outdated)} AND at >= %s", since)
+    changes = replay(book.system(ladder), states, each_rated_result(ladder.game, span), ladder.key)
+    for batch in chunks(changes, CHANGES_AT_ONCE):
+        batch.sort(key=itemgetter(1))  # By player, as the table is, so that each of its pages is written once.
+        insert_rows(Change, CHANGE_COLUMNS, batch)
+        latest.update(zip(map(itemgetter(1), batch), batch))
+    query(f"DELETE FROM ratings_standing {here} AND player IN {id_list(players)}")
     insert_rows(Standing, STATE_COLUMNS, (row[: len(STATE_COLUMNS)] for row in latest.values()))

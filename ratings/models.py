@@ -82,8 +82,8 @@ class Stale(Derived):
 class Result(Derived):
     """What `judge` made of one named player's seat. Replays and statistics read these."""
 
-    pk = models.CompositePrimaryKey("session", "seat")
-    session = models.IntegerField()
+    pk = models.CompositePrimaryKey("at", "session", "seat")
+    session = models.IntegerField(db_index=True)
     seat = models.SmallIntegerField()
     at = models.BigIntegerField()
     game = models.IntegerField()
@@ -101,9 +101,11 @@ class Result(Derived):
 
     class Meta:
         indexes = [
-            models.Index(fields=["at", "session", "seat"]),
             models.Index(fields=["kind", "at", "session", "seat"]),
-            models.Index(fields=["game", "at", "session", "seat"]),
+            models.Index(
+                fields=["game", "at", "session", "seat", "player", "side", "points", "weight", "outcome", "kind"],
+                name="results_of_game",
+            ),
             models.Index(fields=["game", "score", "outcome", "at"]),
             models.Index(
                 fields=[

@@ -22,7 +22,7 @@ from ratings.forecast.model import Forecast
 from ratings.forecast.session import Session
 from ratings.ledger import catch_up
 from ratings.models import Checkpoint, Odds
-from ratings.queries import Position, rated_results
+from ratings.queries import Position, each_rated_result
 from ratings.replay import ResultRow
 
 UPSET = 0.5
@@ -58,7 +58,7 @@ def forget(since: int, **_: Any) -> None:
 
 def rated_sessions(span: range = range(BEGINNING, END)) -> Iterator[tuple[int, Session]]:
     """Each rated session's id and what a forecast reads of it, in playing order."""
-    for pk, group in groupby(rated_results(0, span, ResultRow._fields.index("scoring") + 1), itemgetter(0)):
+    for pk, group in groupby(each_rated_result(0, span, ResultRow._fields.index("scoring") + 1), itemgetter(0)):
         sides = [list(side) for _, side in groupby(group, itemgetter(3))]
         _, at, *_, game, scoring = sides[0][0]
         yield (
@@ -93,11 +93,17 @@ def upsets(sessions: Iterable[int]) -> dict[int, bool]:
 
 
 def is_behind() -> bool:
-    return _last("ratings_odds") < _last("ratings_result WHERE points IS NOT NULL")
+    return _last("ratings_odds") < latest_rated()
 
 
-def _last(rows: str) -> Position:
-    return next(iter(query(f"SELECT at, session FROM {rows} ORDER BY at DESC, session DESC LIMIT 1")), (BEGINNING, 0))
+def latest_rated(back: int = 0) -> Position:
+    """The position of the latest rated session, or of one so many before it. The beginning, if there is none."""
+    return _last("ratings_result WHERE seat = 0 AND points IS NOT NULL", back)
+
+
+def _last(rows: str, back: int = 0) -> Position:
+    found = query(f"SELECT at, session FROM {rows} ORDER BY at DESC, session DESC LIMIT 1 OFFSET %s", back)
+    return found[0] if found else (BEGINNING, 0)
 
 
 def _stored() -> _Memory:
@@ -109,22 +115,23 @@ def _stored() -> _Memory:
 
 
 def _advance(memory: _Memory) -> None:
-    if memory.position >= _last("ratings_result WHERE points IS NOT NULL"):
+    if memory.position >= latest_rated():
         return
     with write_lock():
         catch_up()
-        end, token = _last("ratings_result WHERE points IS NOT NULL"), secrets.token_hex(16)
+        end, token = latest_rated(), secrets.token_hex(16)
         if memory.token and not Checkpoint.objects.filter(pk=memory.token).exists():
             vars(memory).update(vars(_Memory()))
+        late = latest_rated(SAVE_BEHIND)
         Checkpoint.objects.create(token=token, at=end[0], session=end[1])
     span = range(memory.position[0], end[0] + 1)
-    fresh = [(pk, session) for pk, session in rated_sessions(span) if memory.position < (session.at, pk) <= end]
+    fresh = ((pk, session) for pk, session in rated_sessions(span) if memory.position < (session.at, pk) <= end)
     odds, saved = [], None
-    for count, (pk, session) in enumerate(fresh, 1):
+    for pk, session in fresh:
         odds.append((session.at, pk, *_odds(memory.forecast, session)))
         memory.forecast.learn(session)
         memory.unsaved += 1
-        if memory.unsaved >= SAVE_EVERY and len(fresh) - count <= SAVE_BEHIND:
+        if memory.unsaved >= SAVE_EVERY and (session.at, pk) >= late:
             saved = Checkpoint(secrets.token_hex(16), session.at, pk, json.dumps(memory.forecast.to_json()))
             memory.unsaved = 0
     memory.position, memory.token = end, token

@@ -156,12 +156,13 @@ def winning_scores(game: int) -> list[float]:
     )
 
 
-def game_tallies(game: int) -> tuple[int, dict[str, Tally]]:
-    """How often a game was played, and the club's outcomes in its cooperative and solo sessions."""
-    sql = "SELECT kind, outcome, COUNT(*) FROM ratings_result WHERE game = %s AND seat = 0 GROUP BY kind, outcome"
-    rows = query(sql, game)
+def game_tallies(game: int) -> dict[str, Tally]:
+    """The club's outcomes in a game's cooperative and solo sessions."""
+    sql = """SELECT kind, outcome, COUNT(*) FROM ratings_result WHERE game = %s AND seat = 0 AND kind <> %s
+             GROUP BY kind, outcome"""
+    rows = query(sql, game, r.COMPETITIVE)
     tallies = {
         kind: Tally("".join(outcome[:1] * count for each, outcome, count in rows if each == kind))
         for kind in (r.COOPERATIVE, r.SOLO)
     }
-    return sum(row[2] for row in rows), {kind: tally for kind, tally in tallies.items() if tally.played}
+    return {kind: tally for kind, tally in tallies.items() if tally.played}

@@ -38,13 +38,12 @@ def game_list(request: Request) -> HttpResponse:
 def game(request: Request, pk: int) -> HttpResponse:
     found = get_object_or_404(Game, pk=pk)
     context = board_context(request, BoardChoice({"game": pk}), 20)
-    played, tallies = stats.game_tallies(pk)
     feats = stats.best_scores(found, 5)
     names = names_of("players_player", {feat.player for feat in feats})
     context |= {
         "game": found,
-        "played": played,
-        "tallies": [(r.KINDS[kind], tally) for kind, tally in tallies.items()],
+        "played": found.sessions.count(),
+        "tallies": [(r.KINDS[kind], tally) for kind, tally in stats.game_tallies(pk).items()],
         "feats": [(names.get(feat.player), feat) for feat in feats],
         "winning": stats.winning_scores(pk),
         "chart": rating_chart(pk, {line.player: line.name for line in context["everyone"][:CHARTED_LEADERS]}),

@@ -1,12 +1,16 @@
 """Logging and editing a session."""
 
 import secrets
+from functools import cache
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -30,6 +34,7 @@ from ratings.history import recent, roster
 from ratings.trials import tables
 
 NOT_THE_RESULT = {"csrfmiddlewaretoken", "token", "now", "rematch"}
+SEAT_CHOICES = {"outcomes": r.OUTCOMES, "roles": r.ROLES}
 
 
 @for_members
@@ -156,9 +161,13 @@ def _show(request: Request, form: SessionForm, context: dict[str, Any]) -> HttpR
         "games": [row[1:] for row in roster("matches_game", games, ", kind, scoring")],
         "players": [row[1] for row in roster("players_player", players)],
     }
-    return render(
-        request,
-        "sessions/form.html",
-        context | {"form": form, "roster": names, "outcomes": r.OUTCOMES, "roles": r.ROLES},
-        status=status,
-    )
+    blank, seated = _blank_seat(get_language()), len(form.seats)
+    spare = "".join(blank.replace("-N-", f"-{number}-") for number in range(seated, max(6, seated + 2)))
+    context |= {"form": form, "roster": names, "blank_seat": blank, "spare_seats": mark_safe(spare), **SEAT_CHOICES}
+    return render(request, "sessions/form.html", context, status=status)
+
+
+@cache
+def _blank_seat(language: str) -> SafeString:
+    """The script copies this for each player, and a browser without scripts gets a few of them."""
+    return mark_safe(render_to_string("sessions/form.html#seat", {"n": "N", **SEAT_CHOICES}))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.figures import digits
-from core.forms import NumberField
+from core.forms import ChoiceField, NumberField
 from core.models import Named
 from core.names import MAX_NAME, name_key, tidy
 from core.naming import check_name, save_named, unknown_name
@@ -66,14 +66,14 @@ class SessionForm(forms.Form):
 
     game = forms.CharField(label=_("Game"), max_length=MAX_NAME, error_messages={"required": _("Choose a game.")})
     game_new = forms.BooleanField(required=False)
-    game_kind = forms.ChoiceField(label=_("Kind"), choices=choices(r.KINDS), required=False)
-    game_scoring = forms.ChoiceField(label=_("Scoring"), choices=choices(r.SCORINGS), required=False)
+    game_kind = ChoiceField(label=_("Kind"), choices=choices(r.KINDS), required=False)
+    game_scoring = ChoiceField(label=_("Scoring"), choices=choices(r.SCORINGS), required=False)
     game_unrated = forms.BooleanField(label=_("Never rate this game"), required=False)
     played_at = ClubTimeField(label=_("Time"), required=False, help_text=_("Leave it empty for now."))
     now = ClubTimeField(required=False)  # When Save was pressed, for a result that then waited on the phone.
-    scoring = forms.ChoiceField(label=_("Scoring"), choices=AS_THE_GAME + choices(r.SCORINGS), required=False)
-    kind = forms.ChoiceField(label=_("Kind"), choices=AS_THE_GAME + choices(r.KINDS), required=False)
-    status = forms.ChoiceField(label=_("Status"), choices=choices(r.STATUSES), required=False)
+    scoring = ChoiceField(label=_("Scoring"), choices=AS_THE_GAME + choices(r.SCORINGS), required=False)
+    kind = ChoiceField(label=_("Kind"), choices=AS_THE_GAME + choices(r.KINDS), required=False)
+    status = ChoiceField(label=_("Status"), choices=choices(r.STATUSES), required=False)
     friendly = forms.BooleanField(label=_("Friendly: do not rate it"), required=False)
     weight = NumberField(label=_("Weight"), required=False, help_text=_("From 0.25 to 4. A final might be 2."))
     location = forms.CharField(label=_("Location"), max_length=r.MAX_LOCATION, required=False)
@@ -96,10 +96,6 @@ class SessionForm(forms.Form):
         self.initial["played_at"] = self.stored and self.stored.played_at
         self.initial["weight"] = None if record.weight == 1 else record.weight
         self.seats = [SeatInput.of(seat, names.get(seat.player or 0, "")) for seat in record.seats]
-
-    def spare_seats(self) -> range:
-        """The numbers of the empty seats that a browser without JavaScript gets."""
-        return range(len(self.seats), max(6, len(self.seats) + 2))
 
     def shows_more(self) -> bool:
         """Whether something under “More” is set or wrong."""

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from clubsite.pages.describing import tell
 from clubsite.pages.played import Played, load_played
-from core.forms import DayField, IdField
+from core.forms import ChoiceField, DayField, IdField
 from core.http import Request, ids_in, refusals_as_messages, render_page
 from core.models import Club, Entry
 from core.moments import days_span, moment
@@ -35,7 +35,7 @@ PAGE_SIZE = 20
 class SessionFilter(forms.Form):
     game = IdField(Game, gettext_lazy("Game"), gettext_lazy("All"))
     player = IdField(Player, gettext_lazy("Player"), gettext_lazy("All"))
-    kind = forms.ChoiceField(
+    kind = ChoiceField(
         label=gettext_lazy("Kind"), choices=[("", gettext_lazy("All")), *choices(r.KINDS)], required=False
     )
     first = DayField(label=gettext_lazy("From"), required=False)

@@ -104,20 +104,23 @@ def mean_rating(side: Sequence[Contender]) -> float:
     return side[0].rating if len(side) == 1 else sum(member.rating for member in side) / len(side)
 
 
-def win_chance(lead: float, d: float) -> float:
-    """1 / (1 + 10^(-lead / d)), in a form that no lead can overflow."""
-    return 0.5 + 0.5 * tanh(lead * HALF_LN_10 / d)
+def expectations(sides: Sides, d: float, unit: float = 1) -> list[float]:
+    """For each side, how many of its rivals it is expected to finish ahead of, times `unit`.
 
-
-def expectations(sides: Sides, d: float) -> list[float]:
-    """For each side, how many of its rivals it is expected to finish ahead of."""
-    ratings = [mean_rating(side) for side in sides]
-    totals = [0.0] * len(ratings)
-    for i, rating in enumerate(ratings):
-        for j in range(i):
-            chance = win_chance(rating - ratings[j], d)
-            totals[i] += chance
-            totals[j] += 1 - chance
+    The chance 1 / (1 + 10^(-lead / d)) is written as (1 + tanh) / 2, which no lead can overflow.
+    """
+    scale, half = HALF_LN_10 / d, unit / 2
+    even = half * (len(sides) - 1)
+    levels: list[float] = []
+    totals: list[float] = []
+    for side in sides:
+        level, total = mean_rating(side) * scale, even
+        for rival, other in enumerate(levels):
+            edge = half * tanh(level - other)
+            total += edge
+            totals[rival] -= edge
+        levels.append(level)
+        totals.append(total)
     return totals
 
 

@@ -53,7 +53,7 @@ class ClassicElo(base.System):
         return self._expected([one, rival])[0]
 
     def _expected(self, sides: Sides) -> list[float]:
-        return [total / (len(sides) - 1) for total in base.expectations(sides, self.d)]
+        return base.expectations(sides, self.d, 1 / (len(sides) - 1))
 
     def _k(self, player: Contender, at: int) -> float:
         if self.k is not None:

@@ -57,8 +57,7 @@ class GeneralizedElo(base.System):
         return base.expectations([one, rival], self.d)[0]
 
     def _expected(self, sides: Sides) -> list[float]:
-        pairs = len(sides) * (len(sides) - 1) / 2
-        return [total / pairs for total in base.expectations(sides, self.d)]
+        return base.expectations(sides, self.d, 2 / (len(sides) * (len(sides) - 1)))
 
     def _shares(self, points: Points) -> list[float]:
         low, high = min(points), max(points)
@@ -68,6 +67,7 @@ class GeneralizedElo(base.System):
         if low == high:
             return [1 / len(points)] * len(points)
         # Scaled to at most 1 first, so that no power overflows or vanishes.
-        margins = [((own - low) / (high - low)) ** self.w for own in points]
+        spread, w = high - low, self.w
+        margins = [((own - low) / spread) ** w for own in points]
         total = sum(margins)
         return [margin / total for margin in margins]
