@@ -16,7 +16,7 @@ from core.changelog import log
 from core.models import Entry
 from core.phrases import Refusal, gettext_noop
 from core.writes import bulk_changed, insert_rows, write_lock
-from matches.checks import check_record
+from matches.checks import check_record, check_time
 from matches.models import SEAT_COLUMNS, Game, Notice, Receipt, Score, Session, records_of
 from matches.records import DETAILS, SEAT_FIELDS, Record
 from players.models import Member, Player
@@ -91,6 +91,7 @@ def change_session(
     """Replace a session's content. With a `version`, only if it is still the one that the writer saw."""
     with write_lock():
         session, before = _open(pk, actor)
+        check_time(record.played_at)
         if record.to_json() == before.to_json():
             return session
         if version and version != version_of(before):

@@ -16,7 +16,8 @@ def rating_chart(ladder: int, names: dict[int, str]) -> SafeString:
     zone, series, words = timezone.get_current_timezone(), [], []
 
     def day(at: float) -> str:
-        return date(when(int(at)).astimezone(zone), "j M Y")
+        # Translators: a short date, in Django's format.
+        return date(when(int(at)).astimezone(zone), _("j M Y"))
 
     for player, history in rating_history(ladder, list(names)).items():
         points = [

@@ -35,7 +35,7 @@ const logForm = (() => {
     if (part(id).dataset.state !== state) {
       part(id).dataset.state = state;
       part(id).replaceChildren(...shown.map((name) => chip(name, false, () => choose(name))));
-      if (addable) part(id).append(chip(part(id).dataset.add.replace("%s", () => typed.trim()), null, () => add(typed.trim())));
+      if (addable) part(id).append(chip(part(id).dataset.add.replace("…", () => typed.trim()), null, () => add(typed.trim())));
     }
     shown.forEach((name, n) => part(id).children[n].setAttribute("aria-pressed", isChosen(name)));
   }

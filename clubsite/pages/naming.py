@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from clubsite.anonymizing import anonymize
 from clubsite.merging import merge, shared_sessions
@@ -34,6 +34,7 @@ class PlayerForm(forms.ModelForm):
         model = Player
         fields = ["name", "adult_on", "archived"]
         field_classes = {"adult_on": DayField}
+        labels = {"name": pgettext_lazy("of a person", "Name")}
 
 
 class GameForm(forms.ModelForm):

@@ -69,7 +69,7 @@ class SessionForm(forms.Form):
     game_kind = ChoiceField(label=_("Kind"), choices=choices(r.KINDS), required=False)
     game_scoring = ChoiceField(label=_("Scoring"), choices=choices(r.SCORINGS), required=False)
     game_unrated = forms.BooleanField(label=_("Never rate this game"), required=False)
-    played_at = ClubTimeField(label=_("Time"), required=False, help_text=_("Leave it empty for now."))
+    played_at = ClubTimeField(label=_("Time"), required=False, help_text=_("Empty means now."))
     now = ClubTimeField(required=False)  # When Save was pressed, for a result that then waited on the phone.
     scoring = ChoiceField(label=_("Scoring"), choices=AS_THE_GAME + choices(r.SCORINGS), required=False)
     kind = ChoiceField(label=_("Kind"), choices=AS_THE_GAME + choices(r.KINDS), required=False)
