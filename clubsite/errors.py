@@ -1,7 +1,9 @@
 """Error pages. They need no database, since that may be what failed."""
 
 import logging
+import shutil
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
@@ -47,7 +49,9 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.error("%s %r failed: %s", request.method, request.path, error)
-    if any(words in str(error).lower() for words in ("disk is full", "no space left")):
+    # SQLite can call a full disk an I/O error, and PostgreSQL can shut down over one.
+    said = any(words in str(error).lower() for words in ("disk is full", "no space left"))
+    if said or (settings.DATA_DIR.exists() and shutil.disk_usage(settings.DATA_DIR).free < 2**20):
         title = _("The server's disk is full")
     else:
         title = _("The database is not answering")

@@ -64,6 +64,7 @@ def test_one_bad_value_in_a_good_request(site, report):
             if client.send(method, f"/api/v1/{path}", headers, data=json.dumps(changed)).status_code >= 500:
                 failures.append((method, path, ascii(changed)[:400]))
     report(requests=client.sent)
-    assert not failures, site.log.read_text()[-8000:]
+    assert_no_traceback(site)
+    assert not failures
     assert client.api("GET", "sessions").ok
     assert_ratings_right(site)

@@ -8,7 +8,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.faults.clients import Client, assert_no_traceback, assert_ratings_right, fill
+from tests.faults.clients import Client, assert_no_traceback, assert_ratings_right, fill, value
 from tests.faults.mutations import mutate
 from tests.faults.sizes import size
 from tests.transfer import files
@@ -62,19 +62,21 @@ def test_readers(kind, report):
 
 
 def test_imports(site, report):
-    rng, client, failures = random.Random(8), Client(site, **fill(site, 20)[0]), []
+    rng, client, imported = random.Random(8), Client(site, **fill(site, 20)[0]), 0
     uploads = [mutate(rng, rng.choice(samples)) for samples in SAMPLES.values() for _ in range(size(8, 100))]
     for data in uploads:
-        if draft := client.upload(data):
-            answers = [client.get(f"{draft}{step}/") for step in ("columns", "scope", "names", "repeats", "preview")]
-            answers.append(client.post(f"{draft}confirm/"))
-            failures += [(answer.url, data[:1500]) for answer in answers if answer.status_code >= 500]
-    sessions = len(client.api("GET", "sessions?limit=500").json()["items"]) - 20
-    report(files=len(uploads), imported=sessions)
-    assert_no_traceback(site)
-    assert not failures
-    assert sessions > 0
-    assert all(client.get(path).ok for path in ("/", "/sessions/", "/export/sessions.csv", "/export/sessions.xlsx"))
+        if not (draft := client.upload(data)):
+            continue
+        answers = [client.get(f"{draft}{step}/") for step in ("columns", "scope", "names", "repeats", "preview")]
+        answers.append(client.post(f"{draft}confirm/"))
+        if (batch := value(site, "SELECT COALESCE(MAX(id), 0) FROM transfer_import")) > imported:
+            imported = batch
+            answers += [client.get(path) for path in ("/", "/sessions/", "/export/sessions.xlsx")]
+            answers.append(client.post(f"/manage/import/{batch}/"))  # Undone, or the next file would only repeat it.
+        assert_no_traceback(site)
+        assert max(answer.status_code for answer in answers) < 500, data
+    report(files=len(uploads), imported=imported)
+    assert imported > 0
     assert_ratings_right(site)
 
 

@@ -123,7 +123,7 @@ class Fuzzer:
 
     def finish(self, report, **figures):
         report(**figures, forms=len(self.forms), requests=self.statuses.total(), statuses=dict(self.statuses))
-        assert not self.failures, self.site.log.read_text()[-20000:]
+        assert not self.failures, f"See {self.site.log}"
         assert_no_traceback(self.site)
         assert_ratings_right(self.site)
 

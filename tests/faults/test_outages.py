@@ -90,6 +90,7 @@ def test_the_disk_fills_during_saves(cramped, disk, report):
             for by_api in (True, False):
                 write = next(write for write in failed if write.by_api == by_api)
                 assert (write.fate, "disk is full" in write.answer) == (UNAVAILABLE, True)
+            assert client.get("/leaderboard/").status_code == 200
             login = Client(cramped).post("/accounts/login/", {"username": "olga0", "password": PASSWORD})
             assert login.status_code in (302, 503)
         assert journal.send(Write.random(client, rng, "added")).fate == SAVED
@@ -97,6 +98,17 @@ def test_the_disk_fills_during_saves(cramped, disk, report):
     report(fills=rounds, **journal.fates)
     journal.resend()
     journal.check(cramped)
+
+
+def test_a_full_disk_is_named_when_the_database_goes_down(cluster, disk, tmp_path):
+    site = Site(disk / "data", cluster.create_database())
+    site.log = tmp_path / "log"
+    with site, filled(disk):
+        cluster.stop()
+        try:
+            assert "disk is full" in Client(site).get("/").text
+        finally:
+            cluster.start()
 
 
 def test_the_disk_fills_during_a_backup(cramped, disk, tmp_path):
