@@ -2,7 +2,9 @@
 
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from datetime import date, timedelta
+from functools import partial
 from typing import Any
 
 from axes.models import AccessAttempt
@@ -12,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from core.changelog import log, rewrite
 from core.models import Alias, Club, Entry
+from core.moments import day_start, when
 from core.names import name_key
 from core.naming import anonymized
 from core.sql import chunks
@@ -33,7 +36,8 @@ def anonymize(player: Player, actor: Member | None) -> None:
             player.add_alias(name)
         Alias.of(Player).filter(target=player.pk).update(imports_only=True)
         anonymized.send(Player, player=player, names=list(names))
-        player.name, player.adult_on, player.anonymized, player.archived = _new_name(player), None, True, True
+        player.name, player.adult_on = _new_name(player), _end_of_junior_play(player)
+        player.anonymized = player.archived = True
         player.save()
         own.update(before=None, after=None)
         _scrub_text(player, names)
@@ -48,9 +52,20 @@ def _new_name(player: Player) -> str:
     return name
 
 
+def _end_of_junior_play(player: Player) -> date | None:
+    """In place of their birthday, a date that rates their sessions the same."""
+    zone = Club.objects.load().zone
+    before = player.adult_on and when(day_start(player.adult_on, zone))
+    last = before and Session.objects.filter(scores__player=player, played_at__lt=before).order_by("played_at").last()
+    return last.played_at.astimezone(zone).date() + timedelta(days=1) if last else None
+
+
 def _close_accounts(player: Player, actor: Member | None) -> None:
-    removed = Entry.objects.filter(subject="member", action="removed", before__player=player.pk).values("subject_id")
-    for member in Member.objects.filter(Q(player=player) | Q(pk__in=removed)):
+    """Their account now, and any that was theirs and has not become another player's since."""
+    links = Entry.objects.filter(subject="member", action__in=["linked", "removed"]).order_by("pk")
+    last_player = {entry.subject_id: pk for entry in links if (pk := (entry.after or entry.before)["player"])}
+    former = [member for member, pk in last_player.items() if pk == player.pk]
+    for member in Member.objects.filter(Q(player=player) | Q(pk__in=former, is_active=False)):
         if member.is_active:
             membership.remove(member, actor)
         AccessAttempt.objects.filter(username=member.key).delete()
@@ -59,28 +74,40 @@ def _close_accounts(player: Player, actor: Member | None) -> None:
         member.save()
 
 
-def _pattern(words: Iterable[str]) -> re.Pattern[str]:
-    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
+def _scrubber(words: Iterable[str], spared: list[str]) -> Callable[[str], str]:
+    """Replaces whole words, except inside the names of other players."""
+    choices = [f"(?P<spared>{_any_of(spared)})"] if spared else []
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join([*choices, *words])})(?!\w)")
+    return partial(pattern.sub, lambda match: match[0] if match.lastgroup == "spared" else "…")
+
+
+def _any_of(names: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
 
 def _scrub_text(player: Player, names: set[str]) -> None:
-    """Their whole names go from all free text, and the parts of their names from their own sessions too."""
+    """In their own sessions, any part of a name goes. Elsewhere only whole names do, and “Will” but not “will”."""
     parts = {part for name in names for part in name.split() if len(part) > 2}
-    anywhere, in_theirs = _pattern(names), _pattern(names | parts)
+    others = Player.objects.exclude(pk=player.pk).values_list("name", flat=True)
+    spared = [name for name in others if " " in name and any(word in name for word in names | parts)]
+    in_theirs = _scrubber([f"(?i:{_any_of(names | parts)})"], spared)
+    anywhere = _scrubber(
+        [f"(?{'i' if ' ' in name else ''}:{re.escape(name)})" for name in sorted(names, key=len, reverse=True)], spared
+    )
 
     def scrub(state: dict[str, Any]) -> None:
         seats = state["seats"]
-        pattern = in_theirs if any(seat["player"] == player.pk for seat in seats) else anywhere
-        state.update({field: pattern.sub("…", state[field]) for field in ("notes", "location")})
+        scrubbed = in_theirs if any(seat["player"] == player.pk for seat in seats) else anywhere
+        state.update({field: scrubbed(state[field]) for field in ("notes", "location")})
         teams = [seat["team"].casefold() for seat in seats]
         for seat, team in zip(seats, teams):
-            if pattern.search(seat["team"]):  # Numbered, so that two teams named after them stay two.
+            if scrubbed(seat["team"]) != seat["team"]:  # Numbered, so that two teams named after them stay two.
                 seat["team"] = f"…{teams.index(team) + 1}"
 
     for chunk in chunks(list(Session.objects.values_list("pk", flat=True)), 2000):
         for pk, record in records_of(chunk).items():
-            if in_theirs.search("\n".join([record.notes, record.location, *(seat.team for seat in record.seats)])):
+            text = "\n".join([record.notes, record.location, *(seat.team for seat in record.seats)])
+            if in_theirs(text) != text:
                 state = record.to_json()
                 scrub(state)
                 overwrite(Session.objects.get(pk=pk), Record.from_json(state))

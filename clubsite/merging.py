@@ -11,7 +11,7 @@ from core.phrases import Refusal, gettext_noop
 from core.writes import write_lock
 from matches.models import Game, Session
 from players.models import Member, Player
-from ratings.models import FinalStanding
+from ratings.models import FinalStanding, Season
 
 
 def shared_sessions(old: Any, kept: Any) -> QuerySet[Session]:
@@ -43,6 +43,11 @@ def _merge_players(old: Player, kept: Player) -> None:
         raise Refusal(gettext_noop("They cannot be one person: both sat in the sessions below. Correct those first."))
     if Member.objects.filter(player__in=[old, kept]).count() > 1:
         raise Refusal(gettext_noop("Both have an account. Remove one of the accounts first."))
+    if season := Season.objects.filter(finals__player=old).filter(finals__player=kept).first():
+        message = gettext_noop(
+            "Both are in the final tables of “%(season)s”. Reopen that season, merge, and close it again."
+        )
+        raise Refusal(message, season=season.name)
     Member.objects.filter(player=old).update(player=kept)
     FinalStanding.objects.filter(player=old).update(player=kept)
     old.scores.update(player=kept)

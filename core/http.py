@@ -1,8 +1,9 @@
 """What every view may rely on in its request, and helpers that most views need."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import wraps
 from typing import Any
 
 from django.contrib import messages
@@ -15,6 +16,7 @@ from django_htmx.middleware import HtmxDetails
 from core.models import Club
 from core.phrases import Refusal
 from core.words import say
+from core.writes import write_lock
 
 PAGE_SIZE = 50
 
@@ -41,9 +43,24 @@ def posted(request: Request) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
+def locked_post(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a view that loads a row and saves it whole: no other write comes in between."""
+
+    @wraps(view)
+    def locked(request: Request, *args: Any, **kwargs: Any) -> HttpResponse:
+        with write_lock() if request.method == "POST" else nullcontext():
+            return view(request, *args, **kwargs)
+
+    return locked
+
+
+def as_ids(texts: Iterable[str]) -> list[int]:
+    return [int(text) for text in texts if re.fullmatch("[0-9]{1,9}", text)]
+
+
 def ids_in(request: Request, name: str) -> list[int]:
     """The values of an address's parameter that can be ids."""
-    return [int(text) for text in request.GET.getlist(name) if re.fullmatch("[0-9]{1,9}", text)]
+    return as_ids(request.GET.getlist(name))
 
 
 def page_of(request: Request, items: Any, size: int = PAGE_SIZE) -> Page:

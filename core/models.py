@@ -9,7 +9,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core.names import MAX_NAME, name_key, search_key, tidy
+from core.names import MAX_NAME, is_storable, name_key, search_key, tidy
 from core.writes import LockedModel, LockedQuerySet
 
 
@@ -94,6 +94,7 @@ class Named(LockedModel):
 
     @classmethod
     def find_all(cls, names: list[str]) -> dict[str, Self]:
+        names = [name for name in names if is_storable(name)]
         by_key = cls.objects.in_bulk([name_key(name) for name in names], field_name="key")
         found = {name: by_key[key] for name in names if (key := name_key(name)) in by_key}
         if rest := {Alias.digest_of(name): name for name in names if name not in found}:

@@ -8,20 +8,25 @@ from collections.abc import Iterable
 from core.phrases import Refusal, gettext_noop
 
 MAX_NAME = 150
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))  # They come along when a name is pasted.
 # PostgreSQL refuses NUL, spreadsheets refuse the other control characters, and UTF-8 has no lone surrogates.
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def is_storable(text: str) -> bool:
+    return not _UNSTORABLE.search(text)
 
 
 def check_text(text: str, limit: int, field: str = "") -> None:
     if len(text) > limit:
         raise Refusal(gettext_noop("This is too long. The most characters allowed: %(limit)s."), field, limit=limit)
-    if _UNSTORABLE.search(text):
+    if not is_storable(text):
         raise Refusal(gettext_noop("This text holds a control character. Please remove it."), field)
 
 
 def tidy(name: str) -> str:
     """A name as it is stored: composed, on one line, with single spaces."""
-    return " ".join(unicodedata.normalize("NFC", name).replace("\u200b", "").replace("\ufeff", "").split())
+    return " ".join(unicodedata.normalize("NFC", name).translate(_INVISIBLE).split())
 
 
 def name_key(name: str) -> str:

@@ -7,7 +7,7 @@ from django.dispatch import Signal
 
 from core.changelog import save_logged
 from core.models import Named
-from core.names import MAX_NAME, check_text, name_key, near_matches
+from core.names import MAX_NAME, check_text, name_key, near_matches, tidy
 from core.phrases import Refusal, gettext_noop
 from core.writes import write_lock
 
@@ -23,7 +23,7 @@ anonymized = Signal()
 def check_name(name: str, field: str = "name") -> None:
     if not name_key(name):
         raise Refusal(gettext_noop("A name is needed."), field)
-    check_text(name, MAX_NAME, field)
+    check_text(max(name, tidy(name), key=len), MAX_NAME, field)
 
 
 def save_named(row: N, actor: AbstractBaseUser | None) -> N:

@@ -22,11 +22,8 @@ _held: ContextVar[bool] = ContextVar("write_lock_held", default=False)
 
 @contextmanager
 def write_lock() -> Iterator[None]:
-    """A transaction that no other writer overlaps. Take it before reading anything that the write depends on.
-
-    It nests, as one transaction: an exception from an inner block undoes the outermost.
-    """
-    with transaction.atomic(savepoint=not _held.get()):
+    """A transaction that no other writer overlaps. Take it before reading anything that the write depends on."""
+    with transaction.atomic():
         # SQLite's transactions are IMMEDIATE, so there the whole database is locked already.
         if not _held.get() and connection.vendor != "sqlite":
             query("SELECT pg_advisory_xact_lock(%s)", LOCK_ID)

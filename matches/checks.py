@@ -71,7 +71,7 @@ def _check_sides(record: r.Record, game: GameRules) -> None:
     merits = [side.merit for side in verdict.sides]
     for side in verdict.sides:
         field = f"seats.{record.seats.index(side.seats[-1])}"
-        if len(given_results(side, verdict.scoring)) > 1:
+        if not side.walked_out and len(given_results(side, verdict.scoring)) > 1:
             raise Refusal(
                 gettext_noop("Team %(team)s has different results. Enter one result for the whole team."),
                 f"{field}.{RESULT_FIELD[verdict.scoring]}",

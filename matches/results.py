@@ -99,15 +99,26 @@ def sides_of(seats: list[r.Seat]) -> list[Side]:
     teams: dict[str | int, list[r.Seat]] = {}
     for number, seat in enumerate(seats):
         teams.setdefault(seat.team.casefold() or number, []).append(seat)
-    return [
-        Side(team, [seat.player for seat in team if seat.player is not None], all([s.walked_out for s in team]))  # noqa: C419
-        for team in teams.values()
-    ]
+    sides = []
+    for team in teams.values():
+        players, stayed = [], False
+        for seat in team:
+            if seat.player is not None:
+                players.append(seat.player)
+                stayed = stayed or not seat.walked_out
+        # A bot that takes over does not keep a side in the game.
+        sides.append(Side(team, players, not stayed if players else all(seat.walked_out for seat in team)))
+    return sides
 
 
 def given_results(side: Side, scoring: str) -> set[float]:
     """The merits entered for a side's members. A side has one result, which may stand beside any of them."""
-    seats = [seat for seat in side.seats if not seat.walked_out]
+    if len(side.seats) == 1:
+        return _merits(side.seats, scoring)
+    return _merits([seat for seat in side.seats if not seat.walked_out], scoring) or _merits(side.seats, scoring)
+
+
+def _merits(seats: list[r.Seat], scoring: str) -> set[float]:
     if scoring == r.OUTCOME:
         return {_WORTH[seat.outcome] for seat in seats if seat.outcome}
     if scoring == r.PLACES:
@@ -121,13 +132,17 @@ def _measure(sides: list[Side], scoring: str) -> bool:
         given = given_results(side, scoring)
         side.merit = WALKED_OUT if side.walked_out else given.pop() if len(given) == 1 else None
     merits = [side.merit for side in sides]
-    last_one_left = len(sides) > 1 and merits.count(WALKED_OUT) == len(sides) - 1
-    others_lost = scoring == r.OUTCOME and (1 in merits or merits.count(0.5) > 1)
-    if last_one_left or others_lost:
+    if None not in merits:
+        return True
+    if scoring == r.OUTCOME and (1 in merits or merits.count(0.5) > 1):
         for side in sides:
-            if side.merit is None:
-                side.merit = 1.0 if last_one_left else 0.0
-    return all(side.merit is not None for side in sides if side.players)
+            side.merit = side.merit or 0.0
+    named = [side for side in sides if side.players]
+    stayed = [side for side in named if not side.walked_out]
+    if len(stayed) == 1 < len(named) and stayed[0].merit is None:  # The last one left needs no result.
+        for side in sides:
+            side.merit = 1.0 if side is stayed[0] else side.merit if side.players else None
+    return all(side.merit is not None for side in named)
 
 
 def _place(sides: list[Side], scoring: str) -> None:
@@ -138,10 +153,12 @@ def _place(sides: list[Side], scoring: str) -> None:
     keys = sorted((key for _, key in standing), reverse=True)
     for side, key in standing:
         side.place = keys.index(key) + 1
-        if side.place > 1 or (scoring == r.OUTCOME and side.merit == 0):
+        if scoring == r.OUTCOME and side.merit == 0.5 and keys[0] != (0.5, True):
+            side.outcome = r.DRAW
+        elif side.place > 1 or (scoring == r.OUTCOME and side.merit == 0):
             side.outcome = r.LOSS
         elif scoring == r.OUTCOME:
-            side.outcome = r.WIN if side.merit == 1 or key[1] else r.DRAW
+            side.outcome = r.WIN
         elif len(keys) > 1:
             side.outcome = r.DRAW if keys[-1] == key else r.WIN
 

@@ -94,8 +94,7 @@ def change_session(
         check_time(record.played_at)
         if record.to_json() == before.to_json():
             return session
-        if version and version != version_of(before):
-            raise Conflict(gettext_noop("Someone else changed this session while you were editing it."), pk)
+        _check_version(pk, before, version)
         _check(record, actor, before.weight)
         overwrite(session, record)
         _announce(session, actor, action, before, record)
@@ -109,9 +108,10 @@ def overwrite(session: Session, record: Record) -> None:
     _write_seats([session], [record])
 
 
-def delete_session(pk: int, actor: Member | None) -> None:
+def delete_session(pk: int, actor: Member | None, version: str = "") -> None:
     with write_lock():
         session, before = _open(pk, actor)
+        _check_version(pk, before, version)
         _announce(session, actor, "deleted", before, None)
         session.delete()
 
@@ -142,7 +142,7 @@ def revert(entry: Entry, actor: Member | None, version: str = "") -> None:
             change_session(pk, Record.from_json(entry.before), actor, version, "reverted")
             return
         if Session.objects.filter(pk=pk).exists():
-            return
+            raise Refusal(gettext_noop("This session has been restored already."))
         session, record = deleted_session(Entry.objects.about("session", pk).filter(action="deleted")[0])
         if actor and not may_correct(actor, session, record):
             raise PermissionDenied
@@ -160,6 +160,11 @@ def _open(pk: int, actor: Member | None) -> tuple[Session, Record]:
     if actor and not may_correct(actor, session, record):
         raise PermissionDenied
     return session, record
+
+
+def _check_version(pk: int, stored: Record, version: str) -> None:
+    if version and version != version_of(stored):
+        raise Conflict(gettext_noop("Someone else has changed this session since you opened it."), pk)
 
 
 def _check(record: Record, actor: Member | None, old_weight: float = 1) -> None:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from core.changelog import log, save_logged
 from core.forms import datalist
-from core.http import Request, page_of, posted, public_url, refusals_as_messages
+from core.http import Request, locked_post, page_of, posted, public_url, refusals_as_messages
 from core.models import Club
 from core.writes import write_lock
 from players import membership
@@ -21,6 +21,7 @@ LIFETIMES = {Link.JOIN: timedelta(days=7), Link.WALL: None}
 
 
 @for_organizers
+@locked_post
 def club_settings(request: Request) -> HttpResponse:
     form = ClubForm(posted(request), instance=Club.objects.load())
     if form.is_valid():

@@ -6,6 +6,9 @@ from ratings.models import Odds
 from ratings.queries import changes_before
 from ratings.rulebook import OVERALL, Rulebook
 
+OUTSIDERS = 0.8
+"""Winners with more than this much of an even share of the chances surprised nobody."""
+
 
 def counts(span: range) -> tuple[int, int]:
     """How many sessions there were, and how many people played."""
@@ -26,7 +29,9 @@ def biggest_climber(span: range) -> tuple[int, float] | None:
 
 def biggest_upset(span: range) -> Odds | None:
     """Of the sessions whose odds are stored, the one whose winners were least likely, if they were outsiders."""
-    return Odds.objects.filter(at__gte=span.start, at__lt=span.stop, surprise__lt=0.99).order_by("surprise").first()
+    return (
+        Odds.objects.filter(at__gte=span.start, at__lt=span.stop, surprise__lte=OUTSIDERS).order_by("surprise").first()
+    )
 
 
 def records_broken(span: range) -> list[tuple[str, int, float]]:

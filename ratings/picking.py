@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
+from core.http import as_ids
 from players.models import Player
 from ratings.history import recent, roster
 
@@ -34,6 +35,7 @@ class PlayersField(forms.ModelMultipleChoiceField):
         self.most = most
 
     def clean(self, value: Any) -> Any:
-        if not 2 <= len(set(value or ())) <= self.most:
+        value = as_ids(value or ())
+        if not 2 <= len(set(value)) <= self.most:
             raise forms.ValidationError(_("Tick from 2 to %(most)s players.") % {"most": self.most})
         return super().clean(value)

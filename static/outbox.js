@@ -5,13 +5,22 @@ const outbox = (() => {
   const PATIENCE = 8000;
   const box = document.getElementById("outbox");
   const keys = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-  const items = () => keys().map((key) => JSON.parse(localStorage[key])).sort((a, b) => a.values.now.localeCompare(b.values.now));
-  const get = (token) => JSON.parse(localStorage.getItem(PREFIX + token));
-  const put = (item) => localStorage.setItem(PREFIX + item.values.token, JSON.stringify(item));
-  const drop = (token) => localStorage.removeItem(PREFIX + token);
+  const items = () => keys().map((key) => JSON.parse(localStorage[key]))
+    .filter(({ id }) => id !== inTheForm).sort((a, b) => a.values.now.localeCompare(b.values.now));
+  const get = (id) => JSON.parse(localStorage.getItem(PREFIX + id));
+  const put = (item) => localStorage.setItem(PREFIX + item.id, JSON.stringify(item));
+  const drop = (id) => localStorage.removeItem(PREFIX + id);
   const csrf = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
   const sent = [];
   let flushing = false;
+  let inTheForm = null;
+
+  // The result that this page's form holds is neither listed nor sent from here.
+  function open(id) {
+    inTheForm = id;
+    draw();
+    return get(id);
+  }
 
   // Resolves to the state that the attempt ends in: saved (with its url), question, login or waiting.
   async function post(url, values) {
@@ -36,17 +45,17 @@ const outbox = (() => {
     const waiting = items();
     box.hidden = !waiting.length && !sent.length;
     box.querySelector("h2").hidden = !waiting.length;
-    box.querySelector("ul").replaceChildren(...[...sent, ...waiting].map(({ values, summary, state, url }) => {
+    box.querySelector("ul").replaceChildren(...[...sent, ...waiting].map(({ id, values, summary, state, url }) => {
       const row = box.querySelector("template").content.cloneNode(true);
       const time = new Date(values.played_at || values.now);
       row.querySelector("b").textContent = summary;
       row.querySelector("time").textContent = time.toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
       for (const note of row.querySelectorAll("[data-state]")) note.hidden = note.dataset.state !== state;
-      row.querySelector("[data-open]").href = url ?? `/sessions/new/?waiting=${values.token}`;
+      row.querySelector("[data-open]").href = url ?? `/sessions/new/?waiting=${id}`;
       const discard = row.querySelector("button");
       discard.hidden = state === "saved";
       discard.addEventListener("click", () => {
-        if (confirm(discard.dataset.confirm)) drop(values.token);
+        if (confirm(discard.dataset.confirm)) drop(id);
         draw();
       });
       return row;
@@ -56,14 +65,14 @@ const outbox = (() => {
   async function flush() {
     if (flushing) return;
     flushing = true;
-    for (const { values } of items().filter((item) => item.state !== "question")) {
-      const item = get(values.token); // It may have been opened or discarded meanwhile.
+    for (const { id } of items().filter((item) => item.state !== "question")) {
+      const item = get(id); // It may have been discarded meanwhile.
       if (!item) continue;
       Object.assign(item, await post("/sessions/new/", item.values));
       if (item.state === "saved") {
-        drop(values.token);
+        drop(id);
         sent.push(item);
-      } else if (get(values.token)) put(item);
+      } else if (get(id)) put(item);
       draw();
       if (item.state === "waiting") break;
     }
@@ -76,5 +85,5 @@ const outbox = (() => {
   });
   addEventListener("online", flush);
   setInterval(flush, RETRY);
-  return { get, put, drop, post, draw, csrf };
+  return { open, put, drop, post, csrf };
 })();

@@ -1,25 +1,44 @@
 // The logging form's drafts and saving: whatever happens to the page or the connection, nothing typed is lost.
+// Until Save is pressed, the input is a draft of this address. From then on it is in the outbox, until it is saved.
 (() => {
   const { form } = logForm;
   const editing = Boolean(form.version);
   const button = document.getElementById("save");
-  const address = location.pathname + location.search;
-  const draftKey = `draft:${document.body.dataset.member}:${address}`;
+  const draftKey = () => `draft:${document.body.dataset.member}:${location.pathname}${location.search}`;
   const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const keepDraft = () => localStorage.setItem(draftKey, JSON.stringify(logForm.values()));
-  const dropDraft = () => localStorage.removeItem(draftKey);
+  let held = outbox.open(new URLSearchParams(location.search).get("waiting"));
 
-  // Lets the server draw its question or its errors, at this same address so that the draft stays this form's.
+  function keep(event) {
+    if (!held) return localStorage.setItem(draftKey(), JSON.stringify(logForm.values()));
+    held.edited ||= Boolean(event);
+    outbox.put(Object.assign(held, { values: logForm.values(), summary: logForm.summary(), state: "question" }));
+  }
+
+  function discard() {
+    localStorage.removeItem(draftKey());
+    if (held) outbox.drop(held.id);
+  }
+
+  // Lets the server draw its question or its errors.
   function askTheServer(extra = {}) {
-    keepDraft();
+    keep();
     for (const [name, value] of Object.entries(extra)) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
     form.csrfmiddlewaretoken.value = outbox.csrf();
-    form.action = address;
+    if (held) form.action = `${location.pathname}?waiting=${held.id}`;
     form.submit();
   }
 
-  form.addEventListener("input", keepDraft);
-  form.addEventListener("click", ({ target }) => target.closest("[data-discard]") && dropDraft());
+  function startTheNext() {
+    outbox.put(held);
+    held = outbox.open(null);
+    history.replaceState(null, "", location.pathname);
+    for (const notice of form.querySelectorAll(".notice")) notice.hidden = true;
+    logForm.show({ token: newToken() });
+    scrollTo(0, 0);
+  }
+
+  form.addEventListener("input", keep);
+  form.addEventListener("click", ({ target }) => target.closest("[data-discard]") && discard());
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
@@ -27,42 +46,35 @@
     button.disabled = true;
     if (!editing) form.now.value ||= new Date().toISOString();
     const extra = event.submitter?.name ? { [event.submitter.name]: event.submitter.value } : {};
-    const item = { values: { ...logForm.values(), ...extra }, summary: logForm.summary(), state: "waiting" };
+    const values = { ...logForm.values(), ...extra };
     if (!editing) {
-      outbox.put(item);
-      dropDraft();
+      const id = held?.id ?? values.token;
+      outbox.put({ id, values, summary: logForm.summary(), state: "waiting" });
+      held = outbox.open(id);
+      localStorage.removeItem(draftKey());
     }
-    Object.assign(item, await outbox.post(location.pathname, item.values));
-    if (!editing && ["saved", "question"].includes(item.state)) outbox.drop(item.values.token);
-    if (item.state === "saved") {
-      dropDraft();
-      location.assign(item.url);
-    } else if (item.state === "question" || (editing && item.state === "login")) {
-      askTheServer(extra);
-    } else {
-      button.disabled = false;
-      if (editing) return void (document.getElementById("trouble").hidden = false);
-      outbox.put(item);
-      outbox.draw();
-      for (const notice of form.querySelectorAll(".notice")) notice.hidden = true;
-      logForm.show({ token: newToken() });
-      dropDraft();
-      scrollTo(0, 0);
+    const { state, url } = await outbox.post(location.pathname, values);
+    if (state === "saved") {
+      discard();
+      return location.assign(url);
     }
+    if (state === "question" || (editing && state === "login")) return askTheServer(extra);
+    button.disabled = false;
+    if (editing) return void (document.getElementById("trouble").hidden = false);
+    held.state = state;
+    startTheNext();
   });
 
   // Back must not bring up a form whose token is used.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-  const waiting = outbox.get(new URLSearchParams(location.search).get("waiting"));
-  const draft = JSON.parse(localStorage.getItem(draftKey));
+  const draft = JSON.parse(localStorage.getItem(draftKey()));
   if ("answered" in form.dataset) {
-    keepDraft();
-  } else if (waiting) {
-    logForm.show(waiting.values);
-    keepDraft();
-    outbox.drop(waiting.values.token);
-    if (waiting.state === "question") askTheServer();
+    history.replaceState(null, "", location.href); // A reload then shows what was typed, instead of sending it again.
+    keep();
+  } else if (held) {
+    logForm.show(held.values);
+    if (held.state === "question" && !held.edited && navigator.onLine) askTheServer();
   } else if (draft) {
     logForm.show(draft);
     document.getElementById("restored").hidden = false;

@@ -149,6 +149,12 @@ const logForm = (() => {
     changed();
   });
 
+  // A form that opens filled in keeps its choices folded away until they are asked for, so the results are in view.
+  for (const [field, chips, filled] of [[form.game, part("games"), form.game.value], [part("find"), part("people"), seatsMade > 1]]) {
+    chips.hidden = Boolean(filled);
+    field.addEventListener("focus", () => (chips.hidden = false));
+  }
+
   form.classList.add("scripted");
   document.addEventListener("DOMContentLoaded", () => {
     draw(true);
@@ -167,6 +173,7 @@ const logForm = (() => {
       if (form.game_new.checked) games.set(form.game.value, { kind: form.game_kind.value, scoring: form.game_scoring.value });
       for (const seat of seats()) if (input(seat, "new").checked) unsent.add(input(seat, "player").value);
       part("seats").replaceChildren();
+      part("games").hidden = part("people").hidden = false;
       for (const name of Object.keys(values)) {
         const number = name.match(/^seats-(\d+)-player$/)?.[1];
         if (number) addSeat({}, number);

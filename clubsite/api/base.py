@@ -9,6 +9,7 @@ from ninja.errors import ValidationError
 from ninja.security import HttpBearer
 
 from clubsite.api import schemas
+from core.http import as_ids
 from core.models import Named
 from core.naming import get_named
 from core.phrases import Refusal, gettext_noop
@@ -62,7 +63,7 @@ def in_address(model: type[Named], text: str | None, field: str) -> int:
     """The id of what an address's parameter names, or 0. Digits are an id, unless something has them as its name."""
     if not text:
         return 0
-    is_id = text.isascii() and text.isdecimal() and len(text) < 10 and not model.find(text)
+    is_id = as_ids([text]) and not model.find(text)
     return by_name_or_id(model, int(text) if is_id else text, field).pk
 
 

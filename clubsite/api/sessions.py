@@ -10,6 +10,7 @@ from clubsite.api import schemas
 from clubsite.api.base import VIEWERS, answers, by_name_or_id, in_address, paged
 from clubsite.pages.played import Played, load_played
 from core.moments import days_span
+from core.names import tidy
 from core.phrases import gettext_noop
 from core.writes import write_lock
 from matches import records as r
@@ -25,10 +26,10 @@ PRIVATE = ("location", "notes")
 
 
 def _record(data: schemas.NewSession, stored: r.Record | None = None) -> r.Record:
-    known = Player.find_all([s.player for s in data.scores if isinstance(s.player, str) and s.player.isprintable()])
+    known = Player.find_all([s.player for s in data.scores if isinstance(s.player, str)])
     seats = []
     for number, given in enumerate(data.scores):
-        seat = r.Seat(**vars(given))
+        seat = r.Seat(**vars(given) | {"team": tidy(given.team)})
         if given.player is not None:
             found = known.get(given.player) if isinstance(given.player, str) else None
             seat.player = (found or by_name_or_id(Player, given.player, f"scores.{number}.player")).pk

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from clubsite.pages.describing import tell
 from clubsite.pages.played import load_played
-from core.http import Request, page_of
+from core.http import Request, as_ids, page_of
 from core.models import Entry
 from matches.models import Notice
 from players.access import for_members, for_organizers, for_viewers, is_member, is_organizer, sees_results
@@ -47,8 +47,7 @@ def home(request: Request) -> HttpResponse:
 @for_members
 @require_POST
 def dismiss_notices(request: Request) -> HttpResponse:
-    seen = [int(pk) for pk in request.POST.getlist("entry") if pk.isdecimal() and len(pk) < 10]
-    request.user.notices.filter(entry__in=seen).delete()
+    request.user.notices.filter(entry__in=as_ids(request.POST.getlist("entry"))).delete()
     return redirect("home")
 
 

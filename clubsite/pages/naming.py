@@ -14,7 +14,7 @@ from clubsite.anonymizing import anonymize
 from clubsite.merging import merge, shared_sessions
 from clubsite.pages.played import load_played
 from core.forms import DayField, NameField
-from core.http import Request, posted, refusals_on
+from core.http import Request, locked_post, posted, refusals_on
 from core.models import Club
 from core.naming import save_named
 from core.writes import write_lock
@@ -53,6 +53,7 @@ def _rated_sessions(game: Game) -> int:
 
 
 @for_organizers
+@locked_post
 def edit(request: Request, model: Any, pk: int | None = None) -> HttpResponse:
     row = get_object_or_404(model, pk=pk) if pk else model()
     title = row.name or (_("Add a player") if model is Player else _("Add a game"))

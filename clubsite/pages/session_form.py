@@ -119,7 +119,7 @@ class SessionForm(forms.Form):
 
     def clean(self) -> None:
         """Sets `record`, `game_row` and `names` if the form is valid."""
-        found = Player.find_all([seat.values["player"] for seat in self.seats if seat.values["player"].isprintable()])
+        found = Player.find_all([seat.values["player"] for seat in self.seats])
         self.players: list[Player | None] = []
         seats = [self._clean_seat(typed, found) for typed in self.seats]
         try:

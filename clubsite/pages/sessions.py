@@ -128,7 +128,7 @@ def why(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def delete_session(request: Request, pk: int) -> HttpResponse:
     with refusals_as_messages(request):
-        store.delete_session(pk, request.user)
+        store.delete_session(pk, request.user, request.POST.get("version", ""))
     return redirect("session", pk)
 
 

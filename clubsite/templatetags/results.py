@@ -14,7 +14,9 @@ def results(played: Played) -> SafeString:
     """A session's seats on one line, winners in bold. Built here, since lists show a hundred of them."""
     seats = []
     for row in played.rows:
-        text = f"{html.escape(row.name)} {number(row.seat.score)}"
+        text = html.escape(row.name) + (
+            "" if row.seat.score is None else f' <span class="score">{number(row.seat.score)}</span>'
+        )
         change = "" if row.change is None else f" <small>{delta(row.change)}</small>"
         seats.append(f"<span><b>{text}</b>{change}</span>" if row.won else f"<span>{text}{change}</span>")
     return mark_safe(" ".join(seats))

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from core.changelog import delete_logged, save_logged
 from core.forms import DayField
-from core.http import Request, page_of, posted
+from core.http import Request, locked_post, page_of, posted
 from core.writes import write_lock
 from players.access import for_organizers, for_viewers
 from ratings import seasons
@@ -60,6 +60,7 @@ def season(request: Request, pk: int) -> HttpResponse:
 
 
 @for_organizers
+@locked_post
 def edit_season(request: Request, pk: int | None = None) -> HttpResponse:
     form = SeasonForm(posted(request), instance=get_object_or_404(Season, pk=pk, closed=False) if pk else None)
     if form.is_valid():

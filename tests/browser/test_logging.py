@@ -127,8 +127,9 @@ def test_a_draft_survives_a_reload_an_error_and_an_expired_login(phone):
     expect(seat(phone, "Ann").get_by_label("Score")).to_have_value("lots")
     tap(phone, "Save")
     expect(phone.locator(".seat .errorlist")).to_contain_text("is not a score")
-    Login.objects.all().delete()
     seat(phone, "Ann").get_by_label("Score").fill("7")
+    phone.reload()
+    Login.objects.all().delete()
     tap(phone, "Save")
     phone.get_by_role("link", name="Log in again").tap()
     phone.get_by_label("Username").fill("ann")
@@ -185,8 +186,12 @@ def test_a_waiting_result_that_someone_else_logged_is_asked_about(phone, bo):
     phone.context.set_offline(False)
     expect(phone.locator("#outbox [data-state=question]")).to_be_visible()
     phone.get_by_role("link", name="Open", exact=True).tap()
+    expect(phone.get_by_role("heading", name="Is this a rematch?")).to_be_visible()
+    phone.goto("/")  # Leaving without an answer keeps it waiting.
+    phone.get_by_role("link", name="Open", exact=True).tap()
     tap(phone, "Save it as a rematch")
     phone.wait_for_url("**/?saved")
+    expect(phone.locator("#outbox")).to_be_hidden()
     assert Session.objects.count() == 3
 
 

@@ -98,6 +98,11 @@ def test_a_token_is_shown_once_and_can_be_revoked(as_ann, ann):
     assert Token.owner(secret) is None
 
 
+@pytest.mark.parametrize("address", ["club.example", "https://club.example/path", "http://[2001:db8:1]:8000"])
+def test_a_mistyped_public_address_is_refused(as_olga, address):
+    assert "An address looks like" in as_olga.post("/manage/club/", {"address": address}).text
+
+
 def test_only_the_clubs_own_addresses_are_served(client, db):
     Club.objects.create(pk=1, address="https://club.example")
     hosts = ["club.example", "localhost:8000", "127.0.0.2", "other.example"]

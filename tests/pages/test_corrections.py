@@ -4,12 +4,13 @@ import pytest
 from django.core import serializers
 from django.utils import timezone
 
+from clubsite.anonymizing import anonymize
 from core.models import Alias, Club, Entry
 from matches import store
 from matches.models import Score, Session
 from players.models import Member, Player, Token
 from ratings import seasons
-from ratings.models import Season, StartingRating
+from ratings.models import Rules, Season, StartingRating
 from tests.conftest import account, client_of
 from tests.helpers import game, play, player, stored_ratings
 from tests.pages.forms import edit, filled, log, opened
@@ -120,3 +121,32 @@ def test_anonymizing_leaves_no_trace_of_the_name_and_keeps_the_ratings(as_olga):
     assert theirs.get("/sessions/").status_code == 302
     assert Player.find("Zelda Quimby") is None
     assert opened(as_olga, session)["seats-0-player"] == f"Former player {person.pk}"
+
+
+def test_anonymizing_a_junior_keeps_the_ratings_and_other_peoples_words(olga):
+    Rules.objects.create(system="classic")
+    for day in range(35):
+        play({"Will": day % 3, "Bo": 1}, day=day)
+    Player.objects.filter(name="Will").update(adult_on=date(2030, 5, 6))
+    other = play({"Will Turner": 1, "Bo": 0}, day=40, notes="We will ask Will. Will Turner hosts")
+    before = sorted(stored_ratings().values())
+    anonymize(player("Will"), olga)
+    assert sorted(stored_ratings().values()) == before
+    assert Player.objects.get(anonymized=True).adult_on == date(2024, 4, 8)
+    assert other.record().notes == "We will ask …. Will Turner hosts"
+
+
+def test_a_merge_does_not_put_one_person_twice_in_a_final_table(as_olga):
+    play({"Bob": 1, "Cy": 0}), play({"Bobby": 1, "Cy": 0})
+    season = Season.objects.create(name="Spring", first_day=date(2024, 1, 1), last_day=date(2024, 6, 1))
+    seasons.close(Club.objects.load(), season, None)
+    page = as_olga.post(f"/players/{player('Bobby').pk}/merge/", {"kept": "Bob", "confirm": player("Bob").pk})
+    assert "Reopen that season" in page.text
+
+
+def test_undo_does_not_delete_what_someone_has_since_corrected(as_ann, as_bo):
+    session = log(as_ann, {"Ann": 5, "Bo": 3})
+    seen = store.version_of(session.record())
+    edit(as_bo, session, {"Ann": 1})
+    assert "Someone else" in as_ann.post(f"/sessions/{session.pk}/delete/", {"version": seen}, follow=True).text
+    assert Session.objects.exists()

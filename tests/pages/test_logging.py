@@ -197,3 +197,9 @@ def test_archived_names_are_not_offered_and_recent_ones_come_first(as_ann):
     roster = as_ann.get("/sessions/new/").context["roster"]
     assert roster["players"] == ["Ann", "Zoe", "Al"]
     assert [row[0] for row in roster["games"]] == ["Yinsh", "Azul"]
+
+
+@pytest.mark.parametrize("name", ["Kim 👩\u200d🚀", "علی\u200cرضا", "\u200ePasted"])
+def test_a_name_with_invisible_characters_can_be_seated_again(as_ann, name):
+    first = log(as_ann, {"Ann": 1, name: {"new": "on", "score": 2}})
+    assert log(as_ann, {"Ann": 3, name: 2}).record().players == first.record().players
