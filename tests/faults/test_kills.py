@@ -47,6 +47,8 @@ class Killer:
             value(self.site, f"SELECT COUNT(*) FROM {seats} WHERE g.name = '{game}'"),
         )
         assert stored == (1, len(lines)) or (cut_off and stored == (0, 0))
+        tables = "transfer_import", "matches_game WHERE name LIKE 'Game %'", "core_entry WHERE subject = 'import'"
+        assert len({value(self.site, f"SELECT COUNT(*) FROM {table}") for table in tables}) == 1  # First to last row.
         return cut_off
 
     def replays(self):
