@@ -88,6 +88,7 @@ WHITENOISE_MAX_AGE = 0 if DEBUG else 365 * 86400
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ru", "Русский")]
+FORMAT_MODULE_PATH = "clubsite.formats"
 LOCALE_PATHS = [DATA_DIR / "locale"]
 LANGUAGE_COOKIE_AGE = 365 * 86400
 LANGUAGE_COOKIE_SAMESITE = "Lax"

@@ -47,9 +47,11 @@ const outbox = (() => {
     box.querySelector("h2").hidden = !waiting.length;
     box.querySelector("ul").replaceChildren(...[...sent, ...waiting].map(({ id, values, summary, state, url }) => {
       const row = box.querySelector("template").content.cloneNode(true);
-      const time = new Date(values.played_at || values.now);
+      // A typed time is on the club's clock already.
+      const [time, timeZone] = values.played_at ? [`${values.played_at}Z`, "UTC"] : [values.now, box.dataset.zone];
+      const language = document.documentElement.lang.replace(/^en$/, "en-GB");
       row.querySelector("b").textContent = summary;
-      row.querySelector("time").textContent = time.toLocaleString(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+      row.querySelector("time").textContent = new Date(time).toLocaleString(language, { dateStyle: "long", timeStyle: "short", timeZone });
       for (const note of row.querySelectorAll("[data-state]")) note.hidden = note.dataset.state !== state;
       row.querySelector("[data-open]").href = url ?? `/sessions/new/?waiting=${id}`;
       const discard = row.querySelector("button");

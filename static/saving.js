@@ -3,19 +3,26 @@
 (() => {
   const { form } = logForm;
   const editing = Boolean(form.version);
-  const button = document.getElementById("save");
+  const [button, incomplete, empty] = ["save", "incomplete", "empty"].map((id) => document.getElementById(id));
   const draftKey = () => `draft:${document.body.dataset.member}:${location.pathname}${location.search}`;
   const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
   let held = outbox.open(new URLSearchParams(location.search).get("waiting"));
 
   function keep(event) {
-    if (!held) return localStorage.setItem(draftKey(), JSON.stringify(logForm.values()));
+    if (event) incomplete.hidden = empty.hidden = true;
+    // Each tab has its own draft. The copy that outlives the tab is that of whichever was typed in last.
+    if (!held) return void (sessionStorage[draftKey()] = localStorage[draftKey()] = JSON.stringify(logForm.values()));
     held.edited ||= Boolean(event);
     outbox.put(Object.assign(held, { values: logForm.values(), summary: logForm.summary(), state: "question" }));
   }
 
+  function dropDraft() {
+    if (localStorage[draftKey()] === sessionStorage[draftKey()]) localStorage.removeItem(draftKey());
+    sessionStorage.removeItem(draftKey());
+  }
+
   function discard() {
-    localStorage.removeItem(draftKey());
+    dropDraft();
     if (held) outbox.drop(held.id);
   }
 
@@ -43,6 +50,8 @@
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (button.disabled) return;
+    if (logForm.isEmpty()) return void (empty.hidden = false);
+    if (!editing && !held && incomplete.hidden && logForm.isIncomplete()) return void (incomplete.hidden = false);
     button.disabled = true;
     if (!editing) form.now.value ||= new Date().toISOString();
     const extra = event.submitter?.name ? { [event.submitter.name]: event.submitter.value } : {};
@@ -51,7 +60,7 @@
       const id = held?.id ?? values.token;
       outbox.put({ id, values, summary: logForm.summary(), state: "waiting" });
       held = outbox.open(id);
-      localStorage.removeItem(draftKey());
+      dropDraft();
     }
     const { state, url } = await outbox.post(location.pathname, values);
     if (state === "saved") {
@@ -68,7 +77,7 @@
   // Back must not bring up a form whose token is used.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-  const draft = JSON.parse(localStorage.getItem(draftKey()));
+  const draft = sessionStorage[draftKey()] ?? localStorage[draftKey()];
   if ("answered" in form.dataset) {
     history.replaceState(null, "", location.href); // A reload then shows what was typed, instead of sending it again.
     keep();
@@ -76,7 +85,8 @@
     logForm.show(held.values);
     if (held.state === "question" && !held.edited && navigator.onLine) askTheServer();
   } else if (draft) {
-    logForm.show(draft);
+    sessionStorage[draftKey()] = draft;
+    logForm.show({ ...JSON.parse(draft), token: newToken() });
     document.getElementById("restored").hidden = false;
   } else if (!editing) {
     form.token.value = newToken(); // This page may be the phone's kept copy.

@@ -5,6 +5,7 @@ const logForm = (() => {
   const roster = JSON.parse(part("roster").textContent);
   const games = new Map(roster.games.map(([name, kind, scoring]) => [name, { kind, scoring }]));
   const unsent = new Set(); // Names added on this page. They stay on offer, as new ones.
+  const unseated = new Map(); // A slip of the thumb on a chip does not cost what was typed for that player.
   const CHIPS = { games: 6, people: 12 };
   let seatsMade = part("seats").children.length;
 
@@ -41,6 +42,8 @@ const logForm = (() => {
   }
 
   function chooseGame(name, isNew = false) {
+    part("games").hidden = true; // The players move up to the thumb.
+    if (part("games").contains(document.activeElement)) part("people").querySelector("button")?.focus({ preventScroll: true });
     form.game.value = name;
     form.game_new.checked = isNew;
     part("new-game").hidden = !isNew;
@@ -55,8 +58,10 @@ const logForm = (() => {
   }
 
   function togglePlayer(name, isNew = unsent.has(name)) {
-    if (!seatOf(name)) addSeat(isNew ? { player: name, new: true } : { player: name });
-    else if (!part("find").value) seatOf(name).remove();
+    const seat = seatOf(name);
+    if (seat && !part("find").value) unseated.set(name, part("seats").removeChild(seat));
+    else if (!seat && unseated.has(name)) part("seats").append(unseated.get(name));
+    else if (!seat) addSeat(isNew ? { player: name, new: true } : { player: name });
     part("find").value = "";
   }
 
@@ -94,11 +99,29 @@ const logForm = (() => {
   const resultFields = () => [...form.querySelectorAll("#seats :is(.by-score, .by-place)")].filter((field) => field.offsetParent);
 
   form.addEventListener("input", ({ target }) => {
-    if (target === form.game) chooseGame(form.game.value);
+    if (target === form.game) {
+      form.game_new.checked = false;
+      part("new-game").hidden = true;
+      part("games").hidden = false;
+    }
+    for (const error of target.closest(".seat, .field")?.querySelectorAll(".errorlist") ?? []) error.remove();
+    if (!target.matches(".seat-name")) target.removeAttribute("aria-invalid");
+    if (target.matches(".by-outcome") && target.value && form.dataset.kind === "competitive" && seats().length === 2) {
+      const other = seats().find((seat) => !seat.contains(target));
+      input(other, "outcome").value = { win: "loss", draw: "draw", loss: "win" }[target.value];
+    }
     if (target.matches(".by-outcome") && form.dataset.kind === "cooperative") {
       for (const seat of seats()) input(seat, "outcome").value = target.value;
     }
     draw();
+  });
+
+  // Each change goes under its player's name, where it has room already, so that Save never moves under the thumb.
+  part("preview").addEventListener("htmx:afterRequest", ({ detail }) => {
+    seats().forEach((seat, position) => {
+      const stake = detail.successful && part("preview").querySelector(`[data-seat="${position}"]`);
+      seat.querySelector(".stake").replaceChildren(...(stake?.childNodes ?? []));
+    });
   });
 
   form.addEventListener("keydown", (event) => {
@@ -158,14 +181,25 @@ const logForm = (() => {
   form.classList.add("scripted");
   document.addEventListener("DOMContentLoaded", () => {
     draw(true);
-    if (!("answered" in form.dataset) && resultFields().every((field) => !field.value)) resultFields()[0]?.focus();
+    if ("answered" in form.dataset) form.querySelector("[aria-invalid=true]")?.focus();
+    else if (resultFields().every((field) => !field.value)) resultFields()[0]?.focus();
   });
 
   return {
     form,
     values: () => Object.fromEntries([...new FormData(form)].filter(([name]) => name !== "csrfmiddlewaretoken")),
+    isEmpty: () => !form.game.value || !seats().length,
+    // Whether it looks as if something was forgotten. What is rated is the server's to say.
+    isIncomplete() {
+      if (form.dataset.kind !== "competitive" || form.status.value !== "finished" || form.friendly.checked) return false;
+      const teams = seats().filter((seat) => seat.querySelector(".filled")).map((seat) => input(seat, "team").value.toLowerCase());
+      const lacking = (seat) => !seat.querySelector(".filled") && input(seat, "role").value === "player"
+        && !input(seat, "walked_out").checked && !(input(seat, "team").value && teams.includes(input(seat, "team").value.toLowerCase()));
+      return seats().length < 2 || (seats().some(lacking) && !form.querySelector("#seats .by-outcome.filled"));
+    },
     summary: () => {
-      const results = seats().map((seat) => `${seat.getAttribute("aria-label")} ${input(seat, "score").value}`.trim());
+      const result = (seat) => [...seat.querySelectorAll(".filled")].map((field) => field.selectedOptions?.[0].text ?? field.value);
+      const results = seats().map((seat) => [seat.getAttribute("aria-label"), ...result(seat)].join(" "));
       return `${form.game.value}: ${results.join(", ")}`;
     },
     // Makes the form hold these values and nothing else.
@@ -173,6 +207,7 @@ const logForm = (() => {
       if (form.game_new.checked) games.set(form.game.value, { kind: form.game_kind.value, scoring: form.game_scoring.value });
       for (const seat of seats()) if (input(seat, "new").checked) unsent.add(input(seat, "player").value);
       part("seats").replaceChildren();
+      unseated.clear();
       part("games").hidden = part("people").hidden = false;
       for (const name of Object.keys(values)) {
         const number = name.match(/^seats-(\d+)-player$/)?.[1];

@@ -124,7 +124,7 @@ def _session(subject: str, state: dict[str, Any], names: dict[str, dict[int, str
     record = r.Record.from_json(state)
     return {
         _("Game"): names["game"].get(record.game, ""),
-        _("Time"): date(timezone.localtime(record.played_at), "j E Y, H:i"),
+        _("Time"): date(timezone.localtime(record.played_at), "DATETIME_FORMAT"),
         _("Result"): ", ".join(_seat(seat, names["player"]) for seat in record.seats),
         _("Kind"): record.kind and _(r.KINDS[record.kind]),
         _("Scoring"): record.scoring and _(r.SCORINGS[record.scoring]),

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from clubsite.anonymizing import anonymize
 from clubsite.merging import merge, shared_sessions
@@ -49,7 +49,7 @@ class AnonymizeForm(forms.Form):
 
 def _rated_sessions(game: Game) -> int:
     catch_up()
-    return Result.objects.filter(game=game.pk or 0, seat=0, points__isnull=False).count()
+    return Result.objects.filter(game=game.pk, seat=0, points__isnull=False).count()
 
 
 @for_organizers
@@ -58,20 +58,21 @@ def edit(request: Request, model: Any, pk: int | None = None) -> HttpResponse:
     row = get_object_or_404(model, pk=pk) if pk else model()
     title = row.name or (_("Add a player") if model is Player else _("Add a game"))
     form = (PlayerForm if model is Player else GameForm)(posted(request), instance=row)
+    lost = 0
     if form.is_valid():
         with refusals_on(form):
-            before = _rated_sessions(row) if model is Game else 0
-            save_named(row, request.user)
-            if pk and {"kind", "scoring", "rated"} & set(form.changed_data):
-                now = _rated_sessions(row)
-                text = ngettext(
-                    "Re-rated. %(now)s session of this game counts now; before, it was %(before)s.",
-                    "Re-rated. %(now)s sessions of this game count now; before, it was %(before)s.",
-                    now,
-                )
-                messages.success(request, text % {"now": now, "before": before})
-            return redirect(row)
-    return render(request, "manage/named.html", {"title": title, "form": form, "pk": pk, "is_game": model is Game})
+            with write_lock():
+                # Sessions that lack the new kind of result stop counting, which few would expect.
+                risky = pk and "scoring" in form.changed_data and "sure" not in request.POST
+                before = _rated_sessions(row) if risky else 0
+                save_named(row, request.user)
+                lost = before - _rated_sessions(row) if risky else 0
+                transaction.set_rollback(lost > 0)
+            if lost <= 0:
+                return redirect(row)
+    return render(
+        request, "manage/named.html", {"title": title, "form": form, "pk": pk, "lost": lost, "is_game": model is Game}
+    )
 
 
 @for_organizers

@@ -52,7 +52,7 @@ def recap(request: Request) -> HttpResponse:
     season = form.cleaned_data.get("season")
     day = form.cleaned_data.get("day") or evening_of(latest_moment() or moment(timezone.now()), zone)
     span = days_span(season.first_day, season.last_day, zone) if season else evening_span(day, zone)
-    title = season.name if season else format_date(day, "l, j E Y")
+    title = season.name if season else format_date(day)
 
     def summary(*_forecast: Any) -> dict[str, Any]:
         facts = _facts(span, season)

@@ -26,6 +26,7 @@ from core.words import say
 from core.writes import write_lock
 from matches import records as r
 from matches import store
+from matches.combining import combine
 from matches.models import Session, records_of
 from matches.results import UNRATED, judge
 from matches.twins import find_twin
@@ -87,9 +88,16 @@ def edit_session(request: Request, pk: int) -> HttpResponse:
                 store.change_session(pk, form.record, request.user, version)
                 return _saved(request, pk, changed=not stored or form.record.to_json() != stored.to_json())
     except store.Conflict as conflict:
-        current = records_of([pk]).get(pk)
-        context |= {"conflict": say(conflict), "changes": tell(_unseen(pk, version))}
-        context["version"] = store.version_of(current) if current else version
+        current, unseen = records_of([pk]).get(pk), _unseen(pk, version)
+        context |= {"conflict": say(conflict), "changes": tell(unseen)}
+        if current:
+            context["version"] = store.version_of(current)
+            if unseen and not form.unsaved:  # New names went with the rollback, and only the typed form has them.
+                base = r.Record.from_json(unseen[-1].before)
+                as_seen = SessionForm(request.POST, request.user, base)
+                if as_seen.is_valid():
+                    form = SessionForm(None, request.user, current)
+                    _fill(form, combine(base, as_seen.record, current))
     except Refusal as refusal:
         form.refuse(refusal)
     return _show(request, form, context)
@@ -100,13 +108,14 @@ def edit_session(request: Request, pk: int) -> HttpResponse:
 def preview(request: Request, pk: int = MAX_ID) -> HttpResponse:
     """What each player would gain or lose, and new names that look like old ones."""
     form = SessionForm(request.POST, request.user, records_of([pk]).get(pk))
-    context: dict[str, Any] = {"form": form}
+    context: dict[str, Any] = {}
     if form.is_valid():
         verdict = judge(form.record, form.game_row.rules)
         stakes = [table.stakes() for table in tables(form.record, verdict, pk).values()]
-        context["rows"] = [(form.names[pair[0].player], *pair) for pair in zip(*stakes)]
-        begun = any(seat.score is not None or seat.place or seat.outcome for seat in form.record.seats)
-        context["unrated"] = begun and UNRATED.get(verdict.unrated)
+        seated = [seat.player for seat in form.record.seats]
+        context["stakes"] = [(seated.index(pair[0].player), *pair) for pair in zip(*stakes)]
+        # While the table is being filled in, that it lacks a rival or a result is no news.
+        context["unrated"] = len(seated) > 1 and verdict.unrated != "no_result" and UNRATED.get(verdict.unrated)
     context["alike"] = [
         (row.name, other, row._meta.model_name)
         for row in form.unsaved.values()
@@ -153,8 +162,8 @@ def _saved(request: Request, pk: int, changed: bool = True) -> HttpResponse:
 
 
 def _show(request: Request, form: SessionForm, context: dict[str, Any]) -> HttpResponse:
-    status = 200 if not form.is_bound else 409 if context.get("twin") or context.get("conflict") else 422
-    if form.is_bound and _wants_json(request):
+    status = 409 if context.get("twin") or context.get("conflict") else 422 if form.is_bound else 200
+    if status != 200 and _wants_json(request):
         return JsonResponse({}, status=status)
     games, players = recent(request.user.player_id)
     names = {

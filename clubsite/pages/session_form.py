@@ -93,7 +93,7 @@ class SessionForm(forms.Form):
 
     def fill(self, record: r.Record, game: str, names: Mapping[int, str]) -> None:
         self.initial = {name: getattr(record, name) for name in r.DETAILS} | {"game": game}
-        self.initial["played_at"] = self.stored and self.stored.played_at
+        self.initial["played_at"] = self.stored and record.played_at
         self.initial["weight"] = None if record.weight == 1 else record.weight
         self.seats = [SeatInput.of(seat, names.get(seat.player or 0, "")) for seat in record.seats]
 

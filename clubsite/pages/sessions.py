@@ -96,7 +96,7 @@ def session(request: Request, pk: int) -> HttpResponse:
 
 def _overtakes(club: Club, ladders: dict[Ladder, str], position: tuple[int, int], players: list[int]) -> list[Any]:
     return [
-        (title, climber, [line.name for line in passed[:3]], len(passed[3:]))
+        (title, climber, ", ".join(line.name for line in passed[:3]) + (f" (+{len(passed) - 3})" if passed[3:] else ""))
         for ladder, title in ladders.items()
         for climber, passed in overtakes(club, ladder.game, position, players)[:5]
     ]

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from itertools import combinations
+from time import time
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.utils.translation import gettext_lazy as _
+from django_htmx.http import replace_url
 
 from core.forms import checked, datalist
 from core.http import Request
@@ -28,6 +30,7 @@ from ratings.systems.base import DAY
 
 MAX_TABLES = 50
 USUAL_SIZE = 4
+KEPT_SECONDS = 12 * 3600
 RECENT_DAYS, RECENT_SESSIONS = 21, 200
 """Pairings in at most this many of the latest days and sessions are avoided."""
 
@@ -78,26 +81,39 @@ class PlanForm(forms.Form):
 
 @for_members
 def plan(request: Request) -> HttpResponse:
-    form = PlanForm(request.GET)
+    """The plan is kept with the member's login. Made anew, it would differ as soon as one table had been logged."""
+    kept = request.session.get("plan", {})
+    if "mode" in request.GET or kept.get("at", 0) < time() - KEPT_SECONDS:
+        kept = {"query": request.GET.urlencode() if "mode" in request.GET else "", "at": time()}
+    form = PlanForm(QueryDict(kept["query"]))
 
     def work(forecast: Forecast) -> dict[str, Any]:
         players = {player.pk: player for player in form.cleaned_data["players"]}
-        wanted = [Table(game.pk if game else None, size) for game, size in form.tables]
-        strengths = {table.game: forecast.strengths(table.game, players) for table in wanted}
-        if form.cleaned_data["mode"] == "teams":
-            seatings = [plan_teams(strengths[wanted[0].game])]
-        else:
-            mixed = form.cleaned_data["mode"] == "mixed"
-            seated = plan_tables(players, wanted, strengths, _recent_pairings(), mixed=mixed)
-            seatings = [[[pk] for pk in table] for table in seated]
+        if "seatings" not in kept:
+            kept["seatings"] = _seat(forecast, form)
+            request.session["plan"] = kept
         return {
-            "tables": [_planned(forecast, game, sides, players) for (game, size), sides in zip(form.tables, seatings)]
+            "tables": [
+                _planned(forecast, game, sides, players) for (game, size), sides in zip(form.tables, kept["seatings"])
+            ]
         }
 
     games = "" if request.htmx else datalist([name for pk, name in roster("matches_game", recent()[0])], "games")
-    return with_forecast(
+    response = with_forecast(
         request, "ratings/plan.html", {"form": form, "games": games}, work if form.is_valid() else None
     )
+    return replace_url(response, request.path) if "seatings" in kept else response
+
+
+def _seat(forecast: Forecast, form: PlanForm) -> list[list[list[int]]]:
+    """For each table, its sides."""
+    players, mode = [player.pk for player in form.cleaned_data["players"]], form.cleaned_data["mode"]
+    wanted = [Table(game.pk if game else None, size) for game, size in form.tables]
+    strengths = {table.game: forecast.strengths(table.game, players) for table in wanted}
+    if mode == "teams":
+        return [plan_teams(strengths[wanted[0].game])]
+    seated = plan_tables(players, wanted, strengths, _recent_pairings(), mixed=mode == "mixed")
+    return [[[pk] for pk in table] for table in seated]
 
 
 def _planned(

@@ -48,7 +48,7 @@ def board_row(line: Line, me: int | None) -> SafeString:
     return mark_safe(
         f'<tr{own}><td class="tight">{rank(line)}{moved}</td>'
         f'<th scope="row"><a href="/players/{line.player:d}/">{html.escape(line.name)}</a></th>'
-        f'<td class="num">{rated(line)}</td><td class="wide">{charts.sparkline(line.trail)}</td>'
+        f'<td class="num">{charts.sparkline(line.trail)}{rated(line)}</td>'
         f'<td class="num">{delta(line.change)}</td><td class="num">{line.sessions:d}</td>'
         f'<td class="num">{line.wins:d}</td></tr>'
     )

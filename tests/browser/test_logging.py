@@ -50,8 +50,7 @@ def latest_scores():
 def test_four_players_take_seven_taps(phone):
     phone.get_by_role("link", name="Log a session").tap()
     enter(phone, Ann="12+7-3", Bo="4,5", Cy=-2, Dee=30)
-    expect(phone.locator("#preview tbody tr")).to_have_count(4)
-    previewed = phone.locator("#preview tbody tr", has_text="Dee").locator("td").first.inner_text()
+    previewed = seat(phone, "Dee").locator(".stake .up").first.inner_text()
     save(phone)
     assert phone.evaluate("+sessionStorage.taps") == 7
     assert latest_scores() == [16, 4.5, -2, 30]
@@ -236,3 +235,29 @@ def test_logging_without_javascript(browse, ann, bo):
     page.get_by_role("button", name="Save").click()
     page.wait_for_url("**/?saved")
     assert latest_scores() == [2, 1]
+
+
+def test_slips_of_the_thumb(phone):
+    phone.goto("/sessions/new/")
+    tap(phone, "Save")
+    expect(phone.get_by_text("Choose a game and its players")).to_be_visible()
+    enter(phone, Ann=77, Bo="")
+    tap(phone, "Ann", "Ann", "Save")
+    expect(phone.get_by_text("A result or a rival is missing")).to_be_visible()
+    assert Session.objects.count() == 1
+    save(phone)
+    assert set(latest_scores()) == {None, 77}
+
+
+def test_each_tab_keeps_its_own_draft_and_a_closed_tab_leaves_one(phone):
+    phone.goto("/sessions/new/")
+    enter(phone, Ann=12, Bo=25)
+    other = phone.context.new_page()
+    other.goto("/sessions/new/")
+    expect(seat(other, "Ann").get_by_label("Score")).to_have_value("12")
+    other.get_by_role("link", name="Start over").tap()
+    enter(other, Cy=1, Dee=2)
+    save(other)
+    phone.reload()
+    save(phone)
+    assert latest_scores() == [12, 25]

@@ -150,3 +150,15 @@ def test_undo_does_not_delete_what_someone_has_since_corrected(as_ann, as_bo):
     edit(as_bo, session, {"Ann": 1})
     assert "Someone else" in as_ann.post(f"/sessions/{session.pk}/delete/", {"version": seen}, follow=True).text
     assert Session.objects.exists()
+
+
+def test_a_change_of_scoring_that_would_unrate_sessions_is_asked_about(as_olga):
+    play({"A": 1, "B": 0})
+    address, values = (
+        f"/games/{game().pk}/edit/",
+        {"name": "Azul", "kind": "competitive", "scoring": "places", "rated": "on"},
+    )
+    assert "1 session has no result of that kind" in as_olga.post(address, values).text
+    assert (game().scoring, stored_ratings()["A"]) == ("highest", 1016)
+    as_olga.post(address, values | {"sure": ""})
+    assert stored_ratings() == {}

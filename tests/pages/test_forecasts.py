@@ -97,6 +97,8 @@ def test_planned_tables_open_the_form_filled_in(as_ann, club):
     values = form_in(as_ann.get(tables[0]["url"]))
     assert values["game"] == "Azul"
     assert [values[f"seats-{n}-player"] for n in range(3)] == [name for name, _ in tables[0]["sides"]]
+    play({name: 1 for name, _ in tables[0]["sides"]}, day=80)
+    assert [table["url"] for table in as_ann.get("/plan/?wait").context["tables"]] == [table["url"] for table in tables]
     assert [len(table["sides"]) for table in planned(as_ann, club[:7], mode="mixed")] == [4, 3]
     assert "do not fit" in as_ann.get("/plan/", {"players": club, "mode": "mixed", "game": "", "size": 9}).text
 

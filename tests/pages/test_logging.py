@@ -133,14 +133,14 @@ def test_a_second_member_is_asked_whether_it_is_a_rematch(as_ann, as_bo):
 
 def test_the_second_editor_sees_the_first_ones_change(as_ann, as_bo):
     session = log(as_ann, TWO)
-    late = opened(as_bo, session) | {"notes": "Mine"}
+    late = opened(as_bo, session) | {"notes": "Mine", "seats-1-score": 4}
     edit(as_ann, session, {"Ann": 77})
     stopped = as_bo.post(f"/sessions/{session.pk}/edit/", late)
     assert stopped.status_code == 409
     assert "Ann 77, Bo 3" in stopped.text
     assert session.record().seats[0].score == 77
     as_bo.post(f"/sessions/{session.pk}/edit/", form_in(stopped))
-    assert session.record().notes == "Mine"
+    assert (session.record().notes, [seat.score for seat in session.record().seats]) == ("Mine", [77, 4])
 
 
 def test_an_edit_that_races_a_deletion_keeps_its_input(as_ann):
@@ -187,7 +187,7 @@ def test_after_saving_come_the_overtakes(as_ann):
     for _ in range(3):
         play({"Ann": 1, "Bo": 1})
     session = log(as_ann, {"Ann": 0, "Bo": 1})
-    assert "Bo is now number 1, ahead of: Ann" in as_ann.get(f"/sessions/{session.pk}/?saved").text
+    assert "Bo passed Ann and took rank 1." in as_ann.get(f"/sessions/{session.pk}/?saved").text
 
 
 def test_archived_names_are_not_offered_and_recent_ones_come_first(as_ann):

@@ -54,7 +54,7 @@ def test_lists_filter(as_ann):
 def test_the_recap_of_the_latest_evening_runs_past_midnight(as_ann):
     play({"C": 1, "D": 2}, day=6.25)
     text = as_ann.get("/recap/").context["text"]
-    assert "Sunday, 10 March 2024\nSessions: 2\nPlayers: 4\nBiggest climber: B +" in text
+    assert "10 March 2024\nSessions: 2\nPlayers: 4\nBiggest climber: B +" in text
     assert "New record: Azul, 80 (B)" in text
     assert text.endswith("Azul: 🏆 B 80, A 70\nAzul: 🏆 D 2, C 1")
 
