@@ -19,7 +19,7 @@ def crowd(sessions: int) -> int:
 
 
 def history(sessions: int, seed: int = 1) -> Iterator[Played]:
-    """A number, time, game and scores by player: eleven years of tables of two to six, at games of skewed popularity."""
+    """Eleven years of tables of two to six, at games of skewed popularity. Yields a number, time, game and scores."""
     dice, start = random.Random(seed), datetime.fromisoformat("2012-01-01")
     skills = [dice.gauss(65, 8) for _ in range(crowd(sessions))]
     popularity = list(accumulate(1 / rank for rank in range(1, min(GAMES, sessions // 20) + 1)))

@@ -1,54 +1,25 @@
 """Times `import_plays` into an empty club, from the command's start to its exit, and the other transfers after it.
 
-    python -m benchmarks.imports [--sessions 10000 100000] [--formats csv json xml xlsx]
-
-Each run gets a scratch data folder. With --database URL it uses that PostgreSQL database, WHOSE CONTENT IT ERASES.
+python -m benchmarks.imports [--sessions 10000 100000] [--formats csv json xml xlsx] [--postgresql]
 """
 
 import argparse
-import csv
 import json
 import os
-import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
-from itertools import accumulate
+from contextlib import ExitStack
 from pathlib import Path
 
 import openpyxl
 
-MANAGE = Path(__file__).resolve().parent.parent / "manage.py"
+from benchmarks.clubs import GAMES, crowd, history, rows, write_csv
+from benchmarks.servers import Postgres, Site
+
 TARGET_SECONDS = {10_000: 5, 100_000: 60}
 TARGET_MEGABYTES = 1000
-GAMES = 300
-
-Played = tuple[int, datetime, int, dict[int, int]]
-
-
-def history(sessions: int) -> Iterator[Played]:
-    """Tables of two to six, with a player for every hundred sessions and games of skewed popularity."""
-    dice, start = random.Random(1), datetime(2012, 1, 1, tzinfo=UTC)
-    popularity = list(accumulate(1 / rank for rank in range(1, GAMES + 1)))
-    for number in range(1, sessions + 1):
-        table = dice.sample(range(max(30, sessions // 100)), dice.randint(2, 6))
-        game = dice.choices(range(GAMES), cum_weights=popularity)[0]
-        at = start + timedelta(minutes=6_000_000 * number // sessions)
-        yield number, at.replace(tzinfo=None), game, {player: dice.randint(10, 120) for player in table}
-
-
-def rows(sessions: int) -> Iterator[list[object]]:
-    yield ["session", "played_at", "game", "player", "score"]
-    for number, at, game, scores in history(sessions):
-        yield from ([number, at, f"Game {game}", f"Player {player}", score] for player, score in scores.items())
-
-
-def write_csv(path: Path, sessions: int) -> None:
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows(rows(sessions))
 
 
 def write_xlsx(path: Path, sessions: int) -> None:
@@ -61,7 +32,7 @@ def write_xlsx(path: Path, sessions: int) -> None:
 
 def write_json(path: Path, sessions: int) -> None:
     games = [{"id": game, "name": f"Game {game}", "highestWins": True} for game in range(GAMES)]
-    players = [{"id": player, "name": f"Player {player}"} for player in range(max(30, sessions // 100))]
+    players = [{"id": player, "name": f"Player {player}"} for player in range(crowd(sessions))]
     with path.open("w") as file:
         file.write(f'{{"games": {json.dumps(games)}, "players": {json.dumps(players)}, "plays": [')
         for number, at, game, scores in history(sessions):
@@ -92,11 +63,10 @@ def write_xml(path: Path, sessions: int) -> None:
 WRITERS = {"csv": write_csv, "json": write_json, "xml": write_xml, "xlsx": write_xlsx}
 
 
-def measure(environment: dict[str, str], *command: object) -> tuple[float, float, str]:
+def measure(site: Site, *command: object) -> tuple[float, float, str]:
     """A command's seconds, its peak memory in MB, and what it printed."""
     started = time.perf_counter()
-    arguments = [sys.executable, str(MANAGE), *map(str, command)]
-    with subprocess.Popen(arguments, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+    with site.spawn(*command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         printed = process.stdout.read().decode() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -108,19 +78,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sessions", type=int, nargs="+", default=list(TARGET_SECONDS))
     parser.add_argument("--formats", choices=WRITERS, nargs="+", default=list(WRITERS))
-    parser.add_argument("--database", default="", metavar="URL")
+    parser.add_argument("--postgresql", action="store_true")
     options = parser.parse_args()
     missed = False
     for sessions in options.sessions:
         for fmt in options.formats:
-            with tempfile.TemporaryDirectory() as scratch:
-                folder = Path(scratch)
-                environment = {name: value for name, value in os.environ.items() if not name.startswith("CLUB_")}
-                environment |= {"CLUB_DATA_DIR": scratch, "DATABASE_URL": options.database}
+            with ExitStack() as stack:
+                folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                site = Site(
+                    folder / "club", stack.enter_context(Postgres()).create_database() if options.postgresql else ""
+                )
                 WRITERS[fmt](file := folder / f"plays.{fmt}", sessions)
-                measure(environment, "migrate")
-                measure(environment, "flush", "--no-input")
-                seconds, megabytes, printed = measure(environment, "import_plays", file)
+                measure(site, "migrate")
+                seconds, megabytes, printed = measure(site, "import_plays", file)
                 if f"Added as sessions: {sessions}\n" not in printed:
                     sys.exit(printed)
                 late = seconds > TARGET_SECONDS.get(sessions, seconds) or megabytes > TARGET_MEGABYTES
@@ -135,7 +105,7 @@ def main() -> None:
                     "restore": ("restore", folder / "club.zip", "--overwrite"),
                 }
                 for label, command in others.items() if fmt == "csv" else ():
-                    seconds, megabytes, _ = measure(environment, *command)
+                    seconds, megabytes, _ = measure(site, *command)
                     print(f"{sessions:7} {label:22} {seconds:5.1f} s {megabytes:4.0f} MB", flush=True)
     sys.exit(missed)
 

@@ -119,7 +119,7 @@ def reads(browser: Browser, pages: dict[str, str], gaps: dict[str, Any]) -> Timi
         yield f"GET {label}", timed(lambda: browser.send(path))  # noqa: B023
     forty = urlencode({"mode": "similar", "players": range(1, 31 if gaps["crowd"] < 40 else 41)}, doseq=True)
     for label, path in {
-        "calculator update": "/calculator/?k=40&d=400&w=1&n=3&rating=1000&score=3&rating=1100&score=2&rating=900&score=1",
+        "calculator update": "/calculator/?k=40&d=400&w=1&n=4" + "&rating=1100&score=3&rating=900&score=2" * 2,
         "leaderboard search": "/leaderboard/?q=player+1",
         "plan for 40 (30 in the smallest club)": f"/plan/?{forty}",
         "backtest's answer": "/manage/backtest/",

@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 
 from core.changelog import log, rewrite
 from core.models import Alias, Entry
-from core.naming import merged
 from core.phrases import Refusal, gettext_noop
 from core.writes import write_lock
 from matches.models import Game, Session
@@ -32,7 +31,6 @@ def merge(old: Any, kept: Any, actor: Member | None) -> None:
         kept.add_alias(old.name)
         _rewrite_log(subject, old.pk, kept.pk)
         log(actor, subject, kept.pk, "merged", {"name": old.name}, {"name": kept.name})
-        merged.send(model, old=old, kept=kept)
         model.objects.filter(pk=old.pk).delete()
 
 

@@ -13,9 +13,6 @@ from core.writes import write_lock
 
 N = TypeVar("N", bound=Named)
 
-merged = Signal()
-"""Sent under the write lock with `old`, a player or game that is about to be deleted, and `kept`, its heir."""
-
 anonymized = Signal()
 """Sent under the write lock with the `player` and the `names` that must no longer be stored."""
 

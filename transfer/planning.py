@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from operator import itemgetter
 
+from django.utils.translation import gettext
+
 from core.models import Club
 from core.moments import moment
 from core.phrases import Phrase, Refusal, gettext_noop
@@ -106,7 +108,8 @@ class Plan:
         seats = []
         for seat in record.seats:
             name = "?" if seat.player is None else self.players.by_id[seat.player].name
-            place = f"#{seat.place}" if seat.place else {r.WIN: "★", r.DRAW: "="}.get(seat.outcome, "")
+            won = seat.outcome in (r.WIN, r.DRAW)
+            place = f"#{seat.place}" if seat.place else f"({gettext(r.OUTCOMES[seat.outcome]).lower()})" if won else ""
             seats.append(" ".join(filter(None, (name, "" if seat.score is None else f"{seat.score:.12g}", place))))
         day = record.played_at.astimezone(self.club.zone).date()
         return f"{day} {self.games.by_id[record.game].name}: {', '.join(seats)}"

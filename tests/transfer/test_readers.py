@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from matches.results import judge
 from tests.transfer.files import CASES, bgg, bgg_play, bgstats, seat, workbook
 from transfer import readers
-from transfer.readers import plays, tables
+from transfer.readers import plays, tables, workbooks
 from transfer.readers.dates import parse_date
 from transfer.readers.evidence import propose, settle
 from transfer.readers.plays import Options
@@ -157,6 +157,11 @@ def test_what_is_unclear_is_asked(text, option, answer, expected):
         ("session,date,game,player,score\n1,2024-03-04,Go,Ann,9\n1,2024-03-04,Og,Bo,8", "3: Session “1” has another"),
         ('Date,Game,Ann,Bo\n2024-03-04,"Go,9,8', "0: Row 2 has a quotation mark"),
         (workbook(Log=[["Date", "Game", "Ann", "Bo"], [45355, "Go", 9, 8], [45355, "Go", "=C2", 8]]), "3: “C2”"),
+        (
+            workbook(Log=[[], ["Date", "Game", "Ann", "Bo"], [45355, "Go", 9, 8], [45355, "Go", "#DIV/0!", 8]]),
+            "4: “#DIV/0!”",
+        ),
+        (workbook(Log=[["Date"], *[[]] * 20_000, [None] * 1900 + [1]]), "0: A sheet can have at most"),
         ("Date,Game,Ann,Bo", "0: There are no plays"),
         ("", "0: It is empty"),
         (b"PK\x03\x04 and no more", "0: It is damaged"),
@@ -187,7 +192,7 @@ def test_limits(monkeypatch):
         (plays, "MAX_BYTES", text, "MB of files"),
         (plays, "MAX_PLAYS", text, "at most 4 sessions"),
         (tables, "MAX_ROWS", text, "at most 4 rows"),
-        (tables, "MAX_UNPACKED", packed.getvalue(), "unpacks"),
+        (workbooks, "MAX_UNPACKED", packed.getvalue(), "unpacks"),
     ]:
         with monkeypatch.context() as patch:
             patch.setattr(module, limit, 4)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from core.phrases import Refusal, gettext_noop
-from transfer.readers import bgg, bgstats, sheets, tables
+from transfer.readers import bgg, bgstats, sheets, tables, workbooks
 from transfer.readers.plays import Options, Reading, check_size
 
 
@@ -17,7 +17,7 @@ def read(files: Sequence[tuple[str, bytes]], options: Options) -> Reading:
         for name, data in files:
             with _about(reading, name):
                 if data.startswith(b"PK\x03\x04"):
-                    sheets.read(reading, tables.from_workbook(reading, data, options.sheet), options)
+                    sheets.read(reading, workbooks.rows_of(reading, data, options.sheet), options)
                     continue
                 text = tables.decode(data)
                 start = text[:1000].lstrip()[:2]

@@ -120,6 +120,7 @@ class Reading:
     def refuse(self, row: int, refusal: Refusal) -> None:
         if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(Remark(self.file, row, refusal.phrase))
+            self.problems.sort(key=lambda problem: (problem.file, problem.row))
 
     def ask(self, option: str, row: int, text: str, choices: Iterable[str] = (), /, **values: object) -> None:
         if all(question.option != option for question in self.questions):

@@ -1,4 +1,3 @@
-import gc
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable
 from dataclasses import fields
@@ -67,8 +66,7 @@ class Command(commands.Command):
                 files.append((path.name.encode(errors="replace").decode(), file.read(MAX_BYTES + 1)))
         said = {field.name: options[field.name] for field in fields(Options) if options.get(field.name)}
         job = Job(files, Choices(said, duplicates=options["duplicates"], corrections=options["corrections"]))
-        started, thresholds = monotonic(), gc.get_threshold()
-        gc.set_threshold(1_000_000)  # An import makes millions of objects that last, and next to no cycles.
+        started = monotonic()
         try:
             for step in job.run(options["dry_run"]):
                 if monotonic() - started > QUIET_SECONDS:
@@ -76,8 +74,6 @@ class Command(commands.Command):
         except Unfit as unfit:
             lines = [*map(_line, unfit.reading.problems), *map(_asked, unfit.reading.questions)]
             raise CommandError("\n".join([str(unfit), *lines])) from None
-        finally:
-            gc.set_threshold(*thresholds)
         self.report(job.plan)
         if options["dry_run"]:
             self.stdout.write("This was a dry run: nothing was stored.")
