@@ -4,6 +4,7 @@ import logging
 import shutil
 
 from django.conf import settings
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
@@ -20,6 +21,10 @@ def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpRes
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    cause: BaseException | None = exception
+    while cause := cause and cause.__context__:  # Django blames the request if it cannot store a login.
+        if isinstance(cause, OperationalError):
+            return unavailable(request, cause)
     return _page(request, 400, _("That is not a legal move"), _("The request was too large or could not be read."))
 
 
