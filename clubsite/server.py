@@ -1,7 +1,9 @@
 """Listening for requests, and telling the person who started the site where it is."""
 
+import ctypes
 import ipaddress
 import os
+import platform
 import signal
 import socket
 import sys
@@ -12,6 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 MAX_BODY = 512 * 2**20
+M_ARENA_MAX = -8
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -33,10 +36,12 @@ def addresses(listener: socket.socket) -> list[str]:
 
 
 def serve(listener: socket.socket) -> None:
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # Or each thread keeps its own heap, as large as it ever needed.
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=8,
+        threads=6,
         connection_limit=400,
         max_request_body_size=MAX_BODY,
         ident="Clubsite",
