@@ -14,7 +14,7 @@ from clubsite.folders import HOME
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console that lacks a name's letters is no reason to fail.
-    gc.set_threshold(50_000, 20, 20)  # Replays and imports make millions of rows, none in a cycle.
+    gc.set_threshold(10_000)  # Replays and imports make millions of rows, none in a cycle.
     program, *arguments = sys.argv
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):
         arguments.insert(0, "serve")

@@ -6,6 +6,6 @@ class TransferConfig(AppConfig):
 
     def ready(self) -> None:
         from core.naming import anonymized
-        from transfer.importer import forget_names
+        from transfer.signals import forget_names
 
         anonymized.connect(forget_names)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from core.changelog import log
 from core.models import Club, Entry
-from core.names import name_key
 from core.phrases import Refusal, gettext_noop
 from core.sql import chunks
 from core.writes import insert_rows, write_lock
@@ -15,7 +14,7 @@ from matches.models import records_of
 from players.models import Member
 from ratings.ledger import catch_up
 from transfer.choices import Choices
-from transfer.models import Draft, Import, Mark
+from transfer.models import Import, Mark
 from transfer.planning import Plan
 from transfer.readers.plays import Play, Reading
 
@@ -112,11 +111,3 @@ class Job:
             rows += [(key, batch.pk, session, fate, play.content) for key in play.keys if key not in history.keys]
             history.keys.update(play.keys)
         insert_rows(Mark, ("key", "batch_id", "session", "fate", "content"), rows)
-
-
-def forget_names(names: list[str], **_: Any) -> None:
-    """Anonymizing drops the unfinished imports, whose files may hold the name, and file names that hold it."""
-    Draft.objects.all().delete()
-    for pk, title in Import.objects.values_list("pk", "title"):
-        if any(name_key(name) in name_key(title) for name in names):
-            Import.objects.filter(pk=pk).update(title="…")

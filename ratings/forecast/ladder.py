@@ -1,6 +1,7 @@
 """A rating system as a predictor, so that it can be measured beside the forecast."""
 
 from collections import defaultdict, deque
+from itertools import combinations
 
 from ratings.forecast.session import Session, Sides
 from ratings.replay import replay
@@ -16,8 +17,11 @@ class LadderPredictor:
 
     def pair_chances(self, game: int, sides: Sides, at: int) -> list[list[float]]:
         teams = [[self.contenders[player] for player in side] for side in sides]
-        rows = [[self.system.chance(own, rival, at) for rival in teams] for own in teams]
-        return [[0.5 if chance is None else chance for chance in row] for row in rows]
+        rows = [[0.5] * len(teams) for _ in teams]
+        for i, j in combinations(range(len(teams)), 2):
+            if (chance := self.system.chance(teams[i], teams[j], at)) is not None:
+                rows[i][j], rows[j][i] = chance, 1 - chance
+        return rows
 
     def learn(self, session: Session) -> None:
         rows = [
