@@ -95,7 +95,8 @@ class QuickSelect(forms.Select):
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         chosen = str(value)
         options = [
-            f'<option value="{html.escape(str(key))}"{" selected" * (str(key) == chosen)}>{html.escape(str(label))}</option>'
+            f'<option value="{html.escape(str(key))}"{" selected" * (str(key) == chosen)}>'
+            f"{html.escape(str(label))}</option>"
             for key, label in self.choices
         ]
         return format_html(

@@ -79,7 +79,7 @@ def add_sessions(records: Sequence[Record], actor: Member | None = None) -> list
     with write_lock():
         last = Session.objects.aggregate(last=Max("pk", default=0))["last"]
         insert_rows(Session, ("logged_by_id", "entered_at", "locked", "game_id", "played_at", *DETAILS), rows)
-        added = list(Session.objects.filter(pk__gt=last).order_by("pk").values_list("pk", named=True))
+        added: list[Any] = list(Session.objects.filter(pk__gt=last).order_by("pk").values_list("pk", named=True))
         _write_seats(added, records)
         bulk_changed.send(Session, rows=added, fields=None)
     return [session.pk for session in added]

@@ -29,7 +29,8 @@ def _record(data: schemas.NewSession, stored: r.Record | None = None) -> r.Recor
     known = Player.find_all([s.player for s in data.scores if isinstance(s.player, str)])
     seats = []
     for number, given in enumerate(data.scores):
-        seat = r.Seat(**vars(given) | {"team": tidy(given.team)})
+        seat = r.Seat(**vars(given))
+        seat.team = tidy(given.team)
         if given.player is not None:
             found = known.get(given.player) if isinstance(given.player, str) else None
             seat.player = (found or by_name_or_id(Player, given.player, f"scores.{number}.player")).pk

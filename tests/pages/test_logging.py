@@ -156,9 +156,16 @@ def test_saving_an_untouched_form_changes_nothing(request, editor):
     client = request.getfixturevalue(editor)
     Club.objects.create(pk=1, time_zone="Europe/Berlin")
     odd = record(
-        {"Ann": {"score": 1 / 3, "place": 2, "team": "x"}, "Bo": {"score": 1e-7, "outcome": "win", "walked_out": True}, "Cy": 0.0},
-        weight=2.5, notes=" two\nlines ", location="A\npub", duration=0,
-    )  # fmt: skip
+        {
+            "Ann": {"score": 1 / 3, "place": 2, "team": "x"},
+            "Bo": {"score": 1e-7, "outcome": "win", "walked_out": True},
+            "Cy": 0.0,
+        },
+        weight=2.5,
+        notes=" two\nlines ",
+        location="A\npub",
+        duration=0,
+    )
     odd.seats += [Seat(None, "guest", -3.0), Seat(None, "bot")]
     odd.played_at = datetime(2024, 10, 27, 1, 30, 12, 345, UTC)  # The second 02:30 of that night.
     session = store.add_session(odd, None)
