@@ -9,6 +9,7 @@ from core.sql import id_list, query
 from ratings.ledger import catch_up
 from ratings.models import Season
 from ratings.queries import NOW, Position, changes_before
+from ratings.replay import Row
 from ratings.rulebook import Ladder, Rulebook
 from ratings.systems.base import DAY
 
@@ -18,6 +19,7 @@ RECENT_DAYS = 30
 TRAIL = 12
 """How many sessions a sparkline shows."""
 
+FIGURES = ("rating", "deviation", "sessions", "wins")
 ACTIVE = "EXISTS (SELECT 1 FROM ratings_result r WHERE r.player = p.id AND r.at >= %s AND r.at <= %s)"
 
 
@@ -53,31 +55,41 @@ def active_span(club: Club, until: int = END) -> tuple[int, int]:
 
 def board(club: Club, game: int = 0, season: Season | None = None, until: Position = NOW) -> list[Line]:
     """Everyone rated on a ladder before a position: the ranked, then the provisional, then the inactive."""
+    return boards(club, game, season, until)[0]
+
+
+def boards(club: Club, game: int, season: Season | None, *positions: Position) -> list[list[Line]]:
+    """One ladder's board at each of several positions."""
     catch_up()
     if season and season.closed:
-        finals = season.finals.filter(game=game).order_by("pk")
-        columns = ("player", "player__name", "rating", "deviation", "sessions", "wins", "rank")
-        return [Line(*row) for row in finals.values_list(*columns)]
+        finals = season.finals.filter(game=game).order_by("pk").values_list("player", "player__name", *FIGURES, "rank")
+        return [[Line(*row) for row in finals]] * len(positions)
     ladder = Ladder(game, season.pk if season else 0)
-    if until == NOW:
-        rows = query(
-            "SELECT player, rating, deviation, sessions, wins FROM ratings_standing WHERE ladder = %s", ladder.key
-        )
-    else:
-        rows = changes_before(ladder, until, columns="player rating deviation sessions wins")
-    players = query(
-        f"""SELECT p.id, p.name, {ACTIVE} FROM ratings_standing s JOIN players_player p ON p.id = s.player
+    columns = ("player", *FIGURES, "at", "session")
+    standings = query(
+        f"""SELECT {", ".join(columns)}, p.name FROM ratings_standing s JOIN players_player p ON p.id = s.player
             WHERE s.ladder = %s""",
-        *active_span(club, until[0]),
         ladder.key,
     )
-    known = {player: (name, not (active or season)) for player, name, active in players}
-    lines = [
-        Line(player, known[player][0], rating, deviation, sessions, wins, None, known[player][1])
-        for player, rating, deviation, sessions, wins in rows
-        if player in known
-    ]
-    return ranked(lines, (season or club).min_sessions)
+    names, found = {row[0]: row[7] for row in standings}, []
+    for until in positions:
+        # Only those who have played since need looking up.
+        rows = [row for row in standings if row[5:7] < until]
+        if len(rows) < len(standings):
+            rows += changes_before(ladder, until, names.keys() - {row[0] for row in rows}, columns=" ".join(columns))
+        inactive = set() if season else _inactive(club, until, rows)
+        lines = [Line(row[0], names[row[0]], row[1], row[2], row[3], row[4], None, row[0] in inactive) for row in rows]
+        found.append(ranked(lines, (season or club).min_sessions))
+    return found
+
+
+def _inactive(club: Club, until: Position, rows: list[Row]) -> set[int]:
+    """Of those with no recent session on this ladder, the ones who have played nothing else either."""
+    first, last = active_span(club, until[0])
+    doubtful = id_list(row[0] for row in rows if row[5] < first)
+    return {
+        pk for (pk,) in query(f"SELECT id FROM players_player p WHERE id IN {doubtful} AND NOT {ACTIVE}", first, last)
+    }
 
 
 def ranked(lines: list[Line], min_sessions: int) -> list[Line]:
@@ -95,12 +107,13 @@ def ranked(lines: list[Line], min_sessions: int) -> list[Line]:
 
 def board_with_trends(club: Club, game: int = 0, season: Season | None = None, until: Position = NOW) -> list[Line]:
     """A board with each player's recent change and movement in rank."""
-    lines = board(club, game, season, until)
-    if not lines or (season and season.closed):
-        return lines
+    catch_up()
     book, ladder = Rulebook(), Ladder(game, season.pk if season else 0)
     last = min(until[0], book.seasons[season.pk].stop - 1) if season and season.pk in book.seasons else until[0]
-    earlier = {line.player: line for line in board(club, game, season, (latest_moment(last) - RECENT_DAYS * DAY, 0))}
+    lines, before = boards(club, game, season, until, (latest_moment(last) - RECENT_DAYS * DAY, 0))
+    if season and season.closed:
+        return lines
+    earlier = {line.player: line for line in before}
     starts = book.contenders(ladder, [line.player for line in lines if line.player not in earlier], {})
     for line in lines:
         was = earlier.get(line.player)
@@ -160,10 +173,9 @@ def leaders(club: Club, games: list[int]) -> dict[int, tuple[int, str, float]]:
 
 def overtakes(club: Club, game: int, position: Position, players: list[int]) -> list[tuple[Line, list[Line]]]:
     """Who passed whom by the session at a position: each of its players who did, with those they passed."""
-    before = {line.player: line.rank for line in board(club, game, until=position) if line.rank}
-    after = [
-        line for line in board(club, game, until=(position[0], position[1] + 1)) if line.rank and line.player in before
-    ]
+    earlier, later = boards(club, game, None, position, (position[0], position[1] + 1))
+    before = {line.player: line.rank for line in earlier if line.rank}
+    after = [line for line in later if line.rank and line.player in before]
     passes = [
         (
             line,

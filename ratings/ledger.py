@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from itertools import chain
 from operator import itemgetter
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.dispatch import Signal
 
 from core.moments import BEGINNING, END
@@ -48,10 +48,13 @@ def catch_up() -> None:
         return
     with write_lock(), roomy_cache():
         book = Rulebook()
-        stale = _refresh_results(book)
+        pending = sorted(pk for (pk,) in _take("ratings_pending", ["session"]))
+        stale = _refresh_results(book, pending)
         stale |= {Ladder.of(key): BEGINNING for (key,) in _take("ratings_stale", ["ladder"])}
         for ladder, since in stale.items():
             _replay(book, ladder, since)
+        if len(pending) > BATCH and connection.vendor == "postgresql":
+            query("ANALYZE")  # Until it has counted the new rows, it plans queries as if there were none.
 
 
 def rebuild() -> None:
@@ -83,10 +86,10 @@ def _take(rows: str, columns: Iterable[str]) -> list[Row]:
     return found
 
 
-def _refresh_results(book: Rulebook) -> dict[Ladder, int]:
+def _refresh_results(book: Rulebook, pending: list[int]) -> dict[Ladder, int]:
     """Rewrite the pending sessions' results. Returns the ladders affected, each with the moment to replay from."""
     stale: dict[Ladder, int] = {}
-    for chunk in chunks(sorted(pk for (pk,) in _take("ratings_pending", ["session"])), BATCH):
+    for chunk in chunks(pending, BATCH):
         old, new = defaultdict(set), fresh_results(chunk)
         for row in _take(f"ratings_result WHERE session IN {id_list(chunk)}", ResultRow._fields):
             old[row[0]].add(ResultRow(*row))

@@ -8,7 +8,7 @@ from core.sql import query
 from core.writes import write_lock
 from matches.models import Game
 from players.models import Member
-from ratings.boards import board
+from ratings.boards import FIGURES, board
 from ratings.ledger import catch_up
 from ratings.models import FinalStanding, Season
 from ratings.rulebook import Ladder
@@ -37,7 +37,7 @@ def close(club: Club, season: Season, actor: Member | None) -> None:
                 game=game,
                 game_name=name,
                 player_id=line.player,
-                **{column: getattr(line, column) for column in ("rank", "rating", "deviation", "sessions", "wins")},
+                **{column: getattr(line, column) for column in ("rank", *FIGURES)},
             )
             for game, name in {0: "", **games_in(season)}.items()
             for line in board(club, game, season)
