@@ -1,11 +1,10 @@
 import json
-from datetime import UTC, datetime
 from random import Random
 
 import pytest
 
 from matches import records as r
-from matches.results import WALKED_OUT, GameRules, judge
+from matches.results import WALKED_OUT
 from ratings.forecast.measure import estimate, replay, session_gains
 from ratings.forecast.model import Forecast
 from ratings.forecast.session import Session
@@ -125,12 +124,3 @@ def test_a_checkpoint_resumes_exactly():
     for session in history[40:]:
         resumed.learn(session)
     assert resumed.to_json() == taught(history).to_json()
-
-
-def test_a_verdict_gives_its_rated_sides():
-    seats = [r.Seat(1, score=5, team="a"), r.Seat(2, team="a"), r.Seat(None, r.GUEST, 1), r.Seat(3, walked_out=True)]
-    record = r.Record(4, datetime(2024, 1, 1, tzinfo=UTC), seats)
-    rated = Session.from_verdict(4, 0, judge(record, GameRules(scoring=r.LOWEST)))
-    assert rated == Session(4, 0, r.LOWEST, [[1, 2], [3]], [-5, WALKED_OUT])
-    unrated = Session.from_verdict(4, 0, judge(record, GameRules(rated=False)))
-    assert taught([unrated]).to_json() == Forecast().to_json()

@@ -114,7 +114,7 @@ def test_backtest_writes_every_pair(club, tmp_path):
     call_command("backtest", predictions=tmp_path / "pairs.csv", stdout=out)
     assert "The forecast" in out.getvalue()
     assert "Fixed-step" not in out.getvalue()
-    rows = list(csv.DictReader((tmp_path / "pairs.csv").open(encoding="utf-8-sig")))
+    rows = list(csv.DictReader((tmp_path / "pairs.csv").read_text().splitlines()))
     assert (len(rows), rows[0]["session"], rows[0]["chance"], rows[-1]["session"]) == (480, "1", "0.5", "80")
 
 

@@ -1,3 +1,4 @@
+import csv
 from collections.abc import Iterator
 from itertools import permutations
 from pathlib import Path
@@ -26,8 +27,8 @@ class Command(commands.Command):
             self.stdout.write(f"  {label:<18}{score.gain:8.1f} ± {score.error:.1f}")
         self.stdout.write(report.advice)
         if predictions:
-            with predictions.open("wb") as file:
-                export.write(_predictions(), "csv", file)
+            with predictions.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows(map(export.csv_cells, _predictions()))
 
 
 def _predictions() -> Iterator[list[Any]]:
