@@ -13,7 +13,7 @@ from clubsite.folders import HOME
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # A console that lacks a name's letters is no reason to fail.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # Names print whole, whatever the locale.
     gc.set_threshold(10_000)  # Replays and imports make millions of rows, none in a cycle.
     program, *arguments = sys.argv
     if not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")):

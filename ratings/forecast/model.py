@@ -55,8 +55,6 @@ class Forecast:
         return [own / total for own in odds]
 
     def learn(self, session: Session) -> None:
-        if len(session.sides) < 2:
-            return
         # One order for every seating, so that not even rounding depends on it.
         sides, points = zip(*sorted(zip(map(sorted, session.sides), session.points)))
         game, teams = self._seat(session, sides)
