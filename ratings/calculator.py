@@ -29,6 +29,7 @@ SEAT: dict[str, tuple[Parameter, float]] = {
         (Parameter("score", gettext_noop("Score"), "", -MAX_SCORE, MAX_SCORE), 0),
         (Parameter("sessions", gettext_noop("Sessions before"), "", 0, 1e9), 30),
         (Parameter("junior", gettext_noop("Under 18"), "", 0, 1), 0),
+        (Parameter("walked_out", gettext_noop("Walked out"), "", 0, 1), 0),
         (Parameter("deviation", gettext_noop("Deviation"), "", 1, 350), 350),
         (Parameter("volatility", gettext_noop("Volatility"), "", 0.0001, 0.1), 0.06),
     )
@@ -86,10 +87,12 @@ class Calculator:
         system = self.settings.system
         if system is None or any(each.error for each in self.inputs):
             return None
-        sides = [[contender(**{name: seat.value(name) for name in SEAT if name != "score"})] for seat in self.seats]
-        return Table(
-            system, [[number] for number in range(len(sides))], sides, [seat.value("score") for seat in self.seats]
-        )
+        sides = [
+            [contender(**{name: seat.value(name) for name in SEAT if name not in ("score", "walked_out")})]
+            for seat in self.seats
+        ]
+        points = [WALKED_OUT if seat.value("walked_out") else seat.value("score") for seat in self.seats]
+        return Table(system, [[number] for number in range(len(sides))], sides, points)
 
     @cached_property
     def stakes(self) -> list[Stake]:
@@ -159,6 +162,7 @@ def address_of(table: Table, names: Sequence[str], ages: bool) -> str | None:
             "junior": junior and ages,
             "deviation": system.deviation(player, table.at),
             "volatility": player.volatility,
+            "walked_out": 0,
         }
         values += [
             ("name", name),

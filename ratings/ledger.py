@@ -23,7 +23,7 @@ from ratings.replay import CHANGE_COLUMNS, STATE_COLUMNS, ResultRow, Row, replay
 from ratings.rulebook import Ladder, Rulebook
 
 BATCH = 2000
-CHANGES_AT_ONCE = 50_000
+CHANGES_AT_ONCE = 20_000
 TABLES = ("ratings_change", "ratings_standing", "ratings_result", "ratings_stale", "ratings_pending")
 
 results_changed = Signal()

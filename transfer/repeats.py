@@ -5,11 +5,15 @@ from collections.abc import Hashable, Iterator
 from datetime import tzinfo
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from core.sql import chunks, query
 from matches import records as r
 from matches.models import Session, records_of
 from transfer.models import Import, Mark
 from transfer.readers.plays import Play
+
+FEW_DAYS = 20
 
 
 class Repeat(NamedTuple):
@@ -21,7 +25,9 @@ class History:
     """What earlier imports know of these plays."""
 
     def __init__(self, plays: list[Play]) -> None:
-        marks = {row[0]: row[1:] for row in query("SELECT key, session, fate, batch_id FROM transfer_mark")}
+        sql = "SELECT key, session, fate, batch_id FROM transfer_mark WHERE key IN"
+        wanted = chunks((key for play in plays for key in play.keys), 900)
+        marks = {row[0]: row[1:] for keys in wanted for row in query(f"{sql} ({', '.join(['%s'] * len(keys))})", *keys)}
         self.keys = set(marks)
         self.fresh: list[Play] = []
         self.skipped_before: dict[str, int] = {}  # By key, the session that a play was taken for.
@@ -79,6 +85,9 @@ class History:
         days = {play.content.partition(" ")[0] for play in plays}
         taken = taken.union(*self.claimed.values())
         marks = Mark.objects.exclude(content="").exclude(fate=Mark.DUPLICATE).order_by("batch", "session")
+        if len(days) < FEW_DAYS:  # One evening's sheet need not look through years of others.
+            near_in_time = (Q(content__startswith=f"{day} ") for day in days)
+            marks = marks.filter(Q(Q(batch__series__in=self.series), *near_in_time, _connector=Q.OR))
         vanished: dict[int, list[int]] = defaultdict(list)
         for session, content, series in marks.values_list("session", "content", "batch__series") if plays else ():
             # A session on another day is taken for a mistyped date only within one sheet.

@@ -147,6 +147,7 @@ class Contender(Strict):
     score: Number
     sessions: int | None = None
     junior: bool | None = None
+    walked_out: bool | None = Field(None, description="For the counter.")
     deviation: Number | None = None
     volatility: Number | None = None
 

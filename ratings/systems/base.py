@@ -72,7 +72,7 @@ class System(ABC):
     """How the columns of `working` become the entry fee and the earnings."""
     parameters: ClassVar[tuple[Parameter, ...]]
     reads: ClassVar[tuple[str, ...]] = ()
-    """What matters about a player besides their rating: `sessions`, `junior`, `deviation` or `volatility`."""
+    """What the calculator asks besides a rating: `sessions`, `junior`, `deviation`, `volatility`, `walked_out`."""
 
     start: float = 1000
 

@@ -25,6 +25,7 @@ class Counter(base.System):
         Parameter("penalty", gettext_noop("Walk-out penalty"), gettext_noop("What walking out costs on top."), 0, 100),
         base.START,
     )
+    reads = ("walked_out",)
 
     start: float = 800
     step: float = 20

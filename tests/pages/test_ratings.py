@@ -78,6 +78,11 @@ def test_why_this_change_and_the_calculator_give_the_stored_figures(as_ann, syst
         assert [stake.rating for stake in calculated] == pytest.approx([stake.rating for _, stake in stakes])
 
 
+def test_the_counters_calculator_takes_a_walk_out(client):
+    query = "system=counter&rating=800&score=0&walked_out=0&rating=800&score=9&walked_out=1"
+    assert [row[4] for row in answer(client.get(f"/calculator/?{query}"))] == ["820", "765"]
+
+
 def test_members_fill_the_calculator_with_real_ratings(as_ann):
     play({"A": 1, "B": 0})
     page = as_ann.get("/calculator/fill/", {"players": [player("A").pk, player("B").pk]}, follow=True)
