@@ -42,7 +42,7 @@ def database(folder: Path) -> dict[str, Any]:
         except ValueError as error:
             raise ImproperlyConfigured(f"DATABASE_URL: {error}") from None
     if config["ENGINE"].endswith("sqlite3"):
-        pragmas = "journal_mode=WAL", "synchronous=FULL", "journal_size_limit=67108864"
+        pragmas = "journal_mode=WAL", "synchronous=FULL", "journal_size_limit=67108864", "cache_size=-1000"
         config["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": LOCK_WAIT,

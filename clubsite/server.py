@@ -14,7 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 MAX_BODY = 512 * 2**20
-M_ARENA_MAX = -8
+M_ARENA_MAX, M_MMAP_THRESHOLD = -8, -3
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -37,7 +37,9 @@ def addresses(listener: socket.socket) -> list[str]:
 
 def serve(listener: socket.socket) -> None:
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)  # Or each thread keeps its own heap, as large as it ever needed.
+        # Otherwise each thread keeps its own heap, and large blocks stay with the process when they are freed.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**18)
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
