@@ -4,6 +4,7 @@ import shutil
 import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect
 
 from players.models import Member
 from tests.helpers import PASSWORD, player
@@ -12,6 +13,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+expect.set_options(timeout=20_000)  # Longer than the outbox waits between tries.
 
 BROWSERS = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome", "google-chrome-stable")
 CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
@@ -77,7 +80,7 @@ def browse(browser, live_server, transactional_db):
 
     def open_page(member=None, width=375, **options):
         context = browser.new_context(base_url=live_server.url, viewport={"width": width, "height": 740}, **options)
-        context.set_default_timeout(10_000)
+        context.set_default_timeout(20_000)
         contexts.append(context)
         if member:
             cookie = client_of(member).cookies["sessionid"].value

@@ -4,9 +4,11 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session as Login
+from django.http import HttpResponse
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from clubsite.middleware import ClubMiddleware
 from matches import store
 from matches.models import Game, Session
 from players.models import Player
@@ -21,6 +23,18 @@ def phone(browse, ann):
     page.add_init_script("addEventListener('pointerdown', () => sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1)")
     page.goto("/")
     return page
+
+
+@pytest.fixture
+def set_offline(phone, monkeypatch):
+    """Chromium's offline mode lets a request through now and then where a worker runs, so the server is down too."""
+    answer = ClubMiddleware.__call__
+
+    def switch(offline):
+        monkeypatch.setattr(ClubMiddleware, "__call__", (lambda *_: HttpResponse(status=503)) if offline else answer)
+        phone.context.set_offline(offline)
+
+    return switch
 
 
 def tap(page, *names):
@@ -140,11 +154,10 @@ def test_a_draft_survives_a_reload_an_error_and_an_expired_login(phone):
     expect(phone.locator("#seats .seat")).to_have_count(0)
 
 
-def test_results_wait_offline_with_their_time_and_the_form_opens_offline(phone):
+def test_results_wait_offline_with_their_time_and_the_form_opens_offline(phone, set_offline):
     while not phone.evaluate("caches.match('/sessions/new/?offline').then(Boolean)"):
         assert phone.evaluate("performance.now()") < 10_000
-    phone.context.set_offline(True)
-    phone.context.route("**/*", lambda route: route.abort())  # The worker's own requests too.
+    set_offline(True)
     phone.goto("/")
     for score in (5, 6):
         enter(phone, Ann=score, Bo=1)
@@ -154,9 +167,8 @@ def test_results_wait_offline_with_their_time_and_the_form_opens_offline(phone):
     expect(phone.locator("#outbox li")).to_have_count(2)
     reconnected = timezone.now()
     assert Session.objects.count() == 1
-    phone.context.unroute("**/*")
-    phone.context.set_offline(False)
-    expect(phone.locator("#outbox [data-state=saved]:visible")).to_have_count(2, timeout=20_000)
+    set_offline(False)
+    expect(phone.locator("#outbox [data-state=saved]:visible")).to_have_count(2)
     first, second = Session.objects.order_by("played_at")[1:]
     assert reconnected - timedelta(minutes=1) < first.played_at < second.played_at < reconnected
     assert latest_scores() == [6, 1]
@@ -173,16 +185,16 @@ def test_a_lost_answer_and_a_double_tap_make_one_session(phone):
     assert Session.objects.count() == 2
 
 
-def test_a_waiting_result_that_someone_else_logged_is_asked_about(phone, bo):
+def test_a_waiting_result_that_someone_else_logged_is_asked_about(phone, set_offline, bo):
     phone.goto("/sessions/new/")
     enter(phone, Ann=5, Bo=1)
-    phone.context.set_offline(True)
+    set_offline(True)
     tap(phone, "Save")
     expect(phone.locator("#outbox [data-state=waiting]")).to_be_visible()
     twin = record({"Ann": 5, "Bo": 1})
     twin.played_at = timezone.now()
     store.add_session(twin, bo)
-    phone.context.set_offline(False)
+    set_offline(False)
     expect(phone.locator("#outbox [data-state=question]")).to_be_visible()
     phone.get_by_role("link", name="Open", exact=True).tap()
     expect(phone.get_by_role("heading", name="Is this a rematch?")).to_be_visible()
