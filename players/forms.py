@@ -4,7 +4,7 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.forms import BaseUserCreationForm
+from django.contrib.auth.forms import BaseUserCreationForm, UsernameField
 from django.utils.translation import gettext_lazy as _
 
 from core.addresses import clean_address
@@ -66,6 +66,7 @@ class NewMemberForm(BaseUserCreationForm):
     class Meta:
         model = Member
         fields = ["claimed_name", "username"]
+        field_classes = {"username": UsernameField}  # It measures the name in the normal form in which it is stored.
         help_texts = {"username": _("What you log in with. Letters and digits, no spaces.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -50,6 +50,7 @@ def test_a_join_link_uses_the_public_address_and_expires(client, as_olga):
 def test_nobody_can_take_a_player_or_username_that_has_an_account(client, as_olga, ann):
     address = Link.issue(Link.JOIN).get_absolute_url()
     assert "taken" in client.post(address, NEW | {"username": "ANN"}).text
+    assert "at most 150" in client.post(address, NEW | {"username": "\ufb03" * 100}).text
     client.post(address, NEW | {"claimed_name": "Ann"})
     newcomer = Member.objects.get(username="cy")
     page = as_olga.post(f"/manage/members/{newcomer.pk}/", {"action": "approve", "player": "Ann"}, follow=True)
