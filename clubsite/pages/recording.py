@@ -81,6 +81,7 @@ def edit_session(request: Request, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"title": _("Edit the session"), "pk": pk, "version": version}
     if stored and not form.is_bound:
         _fill(form, stored)
+        return _show(request, form, context)
     try:
         with write_lock():
             if form.is_valid():
