@@ -17,9 +17,8 @@ from core.models import Alias, Club, Entry
 from core.moments import day_start, when
 from core.names import name_key
 from core.naming import anonymized
-from core.sql import chunks
 from core.writes import write_lock
-from matches.models import Session, records_of
+from matches.models import Session, each_record
 from matches.records import Record
 from matches.store import overwrite
 from players import membership
@@ -104,11 +103,10 @@ def _scrub_text(player: Player, names: set[str]) -> None:
             if scrubbed(seat["team"]) != seat["team"]:  # Numbered, so that two teams named after them stay two.
                 seat["team"] = f"…{teams.index(team) + 1}"
 
-    for chunk in chunks(list(Session.objects.values_list("pk", flat=True)), 2000):
-        for pk, record in records_of(chunk).items():
-            text = "\n".join([record.notes, record.location, *(seat.team for seat in record.seats)])
-            if in_theirs(text) != text:
-                state = record.to_json()
-                scrub(state)
-                overwrite(Session.objects.get(pk=pk), Record.from_json(state))
+    for pk, record in each_record(list(Session.objects.values_list("pk", flat=True))):
+        text = "\n".join([record.notes, record.location, *(seat.team for seat in record.seats)])
+        if in_theirs(text) != text:
+            state = record.to_json()
+            scrub(state)
+            overwrite(Session.objects.get(pk=pk), Record.from_json(state))
     rewrite(Entry.objects.filter(subject="session"), scrub)

@@ -1,4 +1,5 @@
 import hashlib
+from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -10,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.names import MAX_NAME, is_storable, name_key, search_key, tidy
+from core.sql import id_list, query
 from core.writes import LockedModel, LockedQuerySet
 
 
@@ -86,6 +88,10 @@ class Named(LockedModel):
         if "name" in (kwargs.get("update_fields") or ()):
             kwargs["update_fields"] = {*kwargs["update_fields"], "key", "search"}
         super().save(*args, **kwargs)
+
+    @classmethod
+    def names(cls, ids: Iterable[int]) -> dict[int, str]:
+        return dict(query(f"SELECT id, name FROM {cls._meta.db_table} WHERE id IN {id_list(ids)}"))
 
     @classmethod
     def find(cls, name: str) -> Self | None:

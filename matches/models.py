@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import UTC
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Entry, Named
-from core.sql import id_list, query
+from core.sql import chunks, id_list, query
 from core.words import choices
 from core.writes import LockedModel
 from matches import records as r
@@ -127,3 +127,14 @@ def records_of(ids: Iterable[int]) -> dict[int, r.Record]:
         if row[split + 1] is not None:
             found[row[0]].seats.append(r.Seat(*row[split:]))
     return found
+
+
+def each_record(ids: Iterable[int]) -> Iterator[tuple[int, r.Record]]:
+    """Any number of stored sessions in the order given, read a few thousand at a time."""
+    for chunk in chunks(ids, 2000):
+        records = records_of(chunk)
+        yield from ((pk, records[pk]) for pk in chunk if pk in records)
+
+
+def games_of(ids: Iterable[int]) -> dict[int, Game]:
+    return {game.pk: game for game in Game.objects.raw(f"SELECT * FROM matches_game WHERE id IN {id_list(set(ids))}")}

@@ -169,7 +169,7 @@ def _check_version(pk: int, stored: Record, version: str) -> None:
 
 def _check(record: Record, actor: Member | None, old_weight: float = 1) -> None:
     game = Game.objects.filter(pk=record.game).first()
-    names = dict(Player.objects.filter(pk__in=record.players).values_list("pk", "name"))
+    names = Player.names(record.players)
     if game is None or names.keys() != set(record.players):
         raise Refusal(gettext_noop("The game or one of the players no longer exists."))
     check_record(record, game.rules, names)

@@ -15,8 +15,7 @@ from django.dispatch import Signal
 from core.moments import BEGINNING, END
 from core.sql import chunks, id_list, query
 from core.writes import insert_rows, roomy_cache, write_lock
-from matches.models import records_of
-from matches.results import GameRules
+from matches.models import games_of, records_of
 from ratings.models import Change, Result, Standing
 from ratings.queries import changes_before, each_rated_result, rated_players, states_of
 from ratings.replay import CHANGE_COLUMNS, STATE_COLUMNS, ResultRow, Row, replay, results_of
@@ -70,12 +69,8 @@ def rebuild() -> None:
 def fresh_results(sessions: Iterable[int]) -> dict[int, list[ResultRow]]:
     """The results that these sessions should have, from the sessions themselves."""
     records = records_of(sessions)
-    ids = id_list({record.game for record in records.values()})
-    games = {
-        pk: GameRules(*rules)
-        for pk, *rules in query(f"SELECT id, kind, scoring, rated FROM matches_game WHERE id IN {ids}")
-    }
-    return {pk: results_of(pk, record, games[record.game]) for pk, record in records.items()}
+    games = games_of(record.game for record in records.values())
+    return {pk: results_of(pk, record, games[record.game].rules) for pk, record in records.items()}
 
 
 def _take(rows: str, columns: Iterable[str]) -> list[Row]:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from core.models import Club
 from core.moments import moment
-from core.sql import MAX_ID, id_list, query
+from core.sql import MAX_ID, query
 from matches.records import Record
 from matches.results import WALKED_OUT, Verdict
+from players.models import Player
 from ratings.boards import Line, board, ranked
 from ratings.ledger import catch_up
 from ratings.queries import NOW, changes_before, rated_results, states_of
@@ -92,7 +93,7 @@ def trial_board(club: Club, book: Rulebook, game: int, results: list[Row], inact
     """The board that these rated results, in playing order, would give under a rulebook."""
     states, hidden = book.contenders(Ladder(game), {row[2] for row in results}, {}), set(inactive)
     deque(replay(book.system(Ladder(game)), states, results), maxlen=0)
-    names = dict(query(f"SELECT id, name FROM players_player WHERE id IN {id_list(states)}"))
+    names = Player.names(states)
     lines = [
         Line(
             player,

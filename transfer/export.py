@@ -10,8 +10,7 @@ from django.db import connections
 
 from core.figures import digits
 from core.phrases import Refusal, gettext_noop
-from core.sql import chunks
-from matches.models import Game, Session, records_of
+from matches.models import Game, Session, each_record
 from players.models import Player
 from ratings.boards import Line
 from transfer.readers.cells import FORMULA_START
@@ -41,21 +40,18 @@ def _session_rows(zone: tzinfo) -> Iterator[Row]:
     """A header, then a row for each seat in playing order. A session's details stand in its first row."""
     yield SESSION_HEADERS
     players, games = dict(Player.objects.values_list("pk", "name")), Game.objects.in_bulk()
-    for chunk in chunks(list(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True)), 2000):
-        records = records_of(chunk)
-        for pk in chunk:
-            record = records[pk]
-            game, when = games[record.game], record.played_at.astimezone(zone).isoformat(" ")
-            details: Row = (
-                *(record.kind, record.scoring, record.status, _yes(record.friendly), record.weight),
-                *(record.location, record.duration, record.notes),
-                *(game.kind, game.scoring, _yes(game.rated) or "no"),
-            )
-            for seat in record.seats:
-                name, role = (None, seat.role) if seat.player is None else (players[seat.player], None)
-                result = (seat.score, seat.place, seat.outcome, seat.team)
-                yield pk, when, game.name, name, *result, role, _yes(seat.tiebreak), _yes(seat.walked_out), *details
-                details = (None,) * len(details)
+    for pk, record in each_record(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True)):
+        game, when = games[record.game], record.played_at.astimezone(zone).isoformat(" ")
+        details: Row = (
+            *(record.kind, record.scoring, record.status, _yes(record.friendly), record.weight),
+            *(record.location, record.duration, record.notes),
+            *(game.kind, game.scoring, _yes(game.rated) or "no"),
+        )
+        for seat in record.seats:
+            name, role = (None, seat.role) if seat.player is None else (players[seat.player], None)
+            result = (seat.score, seat.place, seat.outcome, seat.team)
+            yield pk, when, game.name, name, *result, role, _yes(seat.tiebreak), _yes(seat.walked_out), *details
+            details = (None,) * len(details)
 
 
 def board_rows(lines: list[Line]) -> Iterator[Row]:

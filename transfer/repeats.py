@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from core.sql import chunks, query
 from matches import records as r
-from matches.models import Session, records_of
+from matches.models import Session, each_record
 from transfer.models import Import, Mark
 from transfer.readers.plays import Play
 
@@ -61,9 +61,8 @@ class History:
         sessions = Session.objects.filter(game__in={game for game, _ in days if game > 0}).order_by("pk")
         rows = sessions.values_list("pk", "game", "played_at").iterator()
         stored: dict[Hashable, list[int]] = defaultdict(list)
-        for chunk in chunks([pk for pk, game, at in rows if (game, at.astimezone(zone).date()) in days], 2000):
-            for pk, record in records_of(chunk).items():
-                stored[_signature(record, zone)].append(pk)
+        for pk, record in each_record([pk for pk, game, at in rows if (game, at.astimezone(zone).date()) in days]):
+            stored[_signature(record, zone)].append(pk)
         for source, own in plays_of.items() if stored or len(plays_of) > 1 else ():
             free: dict[Hashable, Iterator[int]] = {}
             added = []

@@ -13,11 +13,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from clubsite.pages.played import names_of, seat_name
+from clubsite.pages.played import seat_name
 from core.models import Entry
 from core.templatetags.club import number
 from matches import records as r
-from players.models import Member
+from matches.models import Game
+from players.models import Member, Player
 from ratings.systems import DEFAULT, SYSTEMS
 
 SUBJECTS = {
@@ -98,8 +99,8 @@ def tell(entries: Iterable[Entry]) -> list[Told]:
         return set(filter(None, found))
 
     names = {
-        "player": names_of("players_player", ids("player")),
-        "game": names_of("matches_game", ids("game")),
+        "player": Player.names(ids("player")),
+        "game": Game.names(ids("game")),
         "member": dict(Member.objects.filter(pk__in=ids("member") or [0]).values_list("pk", "username")),
     }
     return [_tell(entry, names) for entry in entries]

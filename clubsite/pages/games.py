@@ -3,13 +3,14 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from clubsite.pages.played import load_played, names_of
+from clubsite.pages.played import load_played
 from core.http import Request, page_of, render_page
 from core.names import search_key
 from core.sql import query
 from matches import records as r
 from matches.models import Game
 from players.access import for_viewers
+from players.models import Player
 from ratings import stats
 from ratings.boards import leaders
 from ratings.choosing import BoardChoice
@@ -39,7 +40,7 @@ def game(request: Request, pk: int) -> HttpResponse:
     found = get_object_or_404(Game, pk=pk)
     context = board_context(request, BoardChoice({"game": pk}), 20)
     feats = stats.best_scores(found, 5)
-    names = names_of("players_player", {feat.player for feat in feats})
+    names = Player.names({feat.player for feat in feats})
     context |= {
         "game": found,
         "played": found.sessions.count(),

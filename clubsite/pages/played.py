@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 
 from core.sql import id_list, query
 from matches import records as r
-from matches.models import records_of
+from matches.models import each_record, games_of
 from matches.results import UNRATED, GameRules, Side, judge
+from players.models import Player
 from ratings.outlook import upsets
 
 
@@ -83,20 +84,11 @@ def seat_name(seat: r.Seat, names: dict[int, str]) -> str:
     return _(r.ROLES[seat.role]) if seat.player is None else names.get(seat.player, "?")
 
 
-def names_of(table: str, ids: set[int]) -> dict[int, str]:
-    return dict(query(f"SELECT id, name FROM {table} WHERE id IN {id_list(ids)}"))
-
-
 def load_played(ids: Sequence[int]) -> list[Played]:
     """The sessions with these ids that exist, in the order given. The caller has caught the ledger up."""
-    records = records_of(ids)
-    records = {pk: records[pk] for pk in ids if pk in records and records[pk].seats}
-    game_ids = id_list({record.game for record in records.values()})
-    games = {
-        row[0]: row[1:]
-        for row in query(f"SELECT id, name, kind, scoring, rated FROM matches_game WHERE id IN {game_ids}")
-    }
-    names = names_of("players_player", {player for record in records.values() for player in record.players})
+    records = {pk: record for pk, record in each_record(ids) if record.seats}
+    games = games_of(record.game for record in records.values())
+    names = Player.names({player for record in records.values() for player in record.players})
     changes: dict[int, dict[int, float]] = {pk: {} for pk in records}
     rows = query(
         f"""SELECT r.session, r.player, (
@@ -108,7 +100,7 @@ def load_played(ids: Sequence[int]) -> list[Played]:
         changes[session][player] = change
     marks = upsets(records)
     return [
-        Played(pk, record, games[record.game][0], GameRules(*games[record.game][1:]), names, changes[pk], marks.get(pk))
+        Played(pk, record, games[record.game].name, games[record.game].rules, names, changes[pk], marks.get(pk))
         for pk, record in records.items()
         if record.game in games
     ]

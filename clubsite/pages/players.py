@@ -8,12 +8,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.pages.played import load_played, names_of
+from clubsite.pages.played import load_played
 from core.forms import IdField
 from core.http import Request, ids_in, page_of, render_page
 from core.names import search_key
-from core.sql import id_list, query
 from matches import records as r
+from matches.models import Game, games_of
 from players.access import for_viewers
 from players.models import Player
 from ratings import seasons, stats
@@ -50,15 +50,14 @@ def player(request: Request, pk: int) -> HttpResponse:
     ladder = next((game for game in ids_in(request, "game") if game in career.played), 0)
     page = page_of(request, [game for game, count in career.played.most_common()], GAMES_PER_PAGE)
     lines = ranks_of(request.club, pk, [0, *page])
-    sql = f"SELECT id, name, scoring FROM matches_game WHERE id IN {id_list([*page, ladder])}"
-    games = {game: (name, scoring) for game, name, scoring in query(sql)}
+    games = games_of([*page, ladder])
 
     def game_row(game: int) -> dict[str, Any]:
         low, high = career.scores.get(game, (None, None))
-        best = low if games[game][1] == r.LOWEST else high
+        best = low if games[game].scoring == r.LOWEST else high
         return {
             "pk": game,
-            "name": games[game][0],
+            "name": games[game].name,
             "line": lines.get(game),
             "played": career.played[game],
             "best": best,
@@ -85,7 +84,7 @@ def player(request: Request, pk: int) -> HttpResponse:
 
 def _rivals(counts: Counter[int], career: stats.Career) -> list[tuple[int, str, int, int]]:
     top = [pk for pk, count in counts.most_common(3)]
-    names = names_of("players_player", set(top))
+    names = Player.names(set(top))
     return [(pk, names.get(pk, ""), career.beat[pk], career.lost_to[pk]) for pk in top]
 
 
@@ -96,7 +95,7 @@ def compare(request: Request) -> HttpResponse:
     if form.is_valid():
         one, other = pair = form.cleaned_data["a"], form.cleaned_data["b"]
         meetings = stats.head_to_head(one.pk, other.pk)
-        games = names_of("matches_game", {meeting.game for meeting in meetings[:GAMES_PER_PAGE]})
+        games = Game.names({meeting.game for meeting in meetings[:GAMES_PER_PAGE]})
         context |= {
             "pair": pair,
             "lines": [ranks_of(request.club, each.pk, [0]).get(0) for each in pair],

@@ -10,13 +10,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from clubsite.pages.played import Played, load_played, names_of
+from clubsite.pages.played import Played, load_played
 from core.figures import percent, signed
 from core.forms import DayField, IdField
 from core.http import Request
 from core.moments import days_span, moment, when
 from core.templatetags.club import number
 from players.access import for_viewers
+from players.models import Player
 from ratings import highlights, outlook, seasons
 from ratings.boards import latest_moment
 from ratings.history import find_sessions
@@ -82,7 +83,7 @@ def _facts(span: range, season: Season | None) -> list[tuple[str, str]]:
     if season:
         facts += [(_("Champion"), final.player.name) for final in seasons.champions().filter(season=season, game=0)]
     climber, records = highlights.biggest_climber(span), highlights.records_broken(span)[:RECORDS]
-    names = names_of("players_player", {*(record[1] for record in records), *(climber or ())[:1]})
+    names = Player.names({*(record[1] for record in records), *(climber or ())[:1]})
     if climber:
         facts.append((_("Biggest climber"), f"{names[climber[0]]} {signed(climber[1])}"))
     if upset := highlights.biggest_upset(span):

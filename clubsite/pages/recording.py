@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubsite.pages.describing import tell
-from clubsite.pages.played import load_played, names_of
+from clubsite.pages.played import load_played
 from clubsite.pages.session_form import SessionForm
 from core.http import Request, ids_in, posted
 from core.models import Entry
@@ -27,10 +27,11 @@ from core.writes import write_lock
 from matches import records as r
 from matches import store
 from matches.combining import combine
-from matches.models import Session, records_of
+from matches.models import Game, Session, records_of
 from matches.results import UNRATED, judge
 from matches.twins import find_twin
 from players.access import for_members
+from players.models import Player
 from ratings.history import recent, roster
 from ratings.trials import tables
 
@@ -136,8 +137,8 @@ def _unseen(pk: int, version: str) -> list[Entry]:
 
 
 def _fill(form: SessionForm, record: r.Record) -> None:
-    game = names_of("matches_game", {record.game}).get(record.game, "")
-    form.fill(record, game, names_of("players_player", set(record.players)))
+    game = Game.names({record.game}).get(record.game, "")
+    form.fill(record, game, Player.names(set(record.players)))
 
 
 def _prefill(request: Request, form: SessionForm) -> None:
