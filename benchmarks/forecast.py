@@ -24,11 +24,11 @@ from openskill.models import PlackettLuce
 
 from matches.records import HIGHEST, PLACES
 from ratings.forecast.constants import Constants
-from ratings.forecast.evidence import ahead
 from ratings.forecast.ladder import LadderPredictor
 from ratings.forecast.measure import Estimate, Predictor, difference, estimate, replay, session_gains
 from ratings.forecast.model import Forecast
 from ratings.forecast.planner import Table, plan_tables, plan_teams
+from ratings.forecast.residuals import ahead
 from ratings.forecast.session import Session, Sides
 from ratings.systems import DEFAULT
 from ratings.systems.base import DAY

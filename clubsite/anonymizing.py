@@ -16,7 +16,7 @@ from core.changelog import log, rewrite
 from core.models import Alias, Club, Entry
 from core.moments import day_start, when
 from core.names import name_key
-from core.naming import anonymized
+from core.roster import anonymized
 from core.writes import write_lock
 from matches.models import Session, each_record
 from matches.records import Record

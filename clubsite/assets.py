@@ -10,7 +10,7 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
 
-from clubsite.folders import ASSETS
+from clubsite.environment import ASSETS
 
 
 class VersionedStorage(StaticFilesStorage):

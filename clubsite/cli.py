@@ -8,7 +8,7 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from clubsite.folders import HOME
+from clubsite.environment import HOME
 
 
 def main() -> None:

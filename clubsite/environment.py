@@ -1,4 +1,4 @@
-"""Reading the environment and the data folder for the settings."""
+"""Where the site's files are, and what the environment and the data folder say for the settings."""
 
 import os
 import secrets
@@ -9,8 +9,15 @@ from typing import Any
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
-from core.addresses import clean_address
-from core.phrases import Refusal
+from clubsite.addresses import clean_address
+from core.messages import Refusal
+
+PACKAGE = Path(__file__).resolve().parent
+INSTALLED = (PACKAGE / "templates").is_dir()
+ASSETS = PACKAGE if INSTALLED else PACKAGE.parent
+"""Holds `templates`, `static` and `locale`."""
+HOME = Path.home() / ".clubsite" if INSTALLED else PACKAGE.parent
+"""Holds `data` and `demo-data`, whichever folder a command is run from."""
 
 LOCK_WAIT = 120
 """Seconds that a writer waits for SQLite's lock: longer than the largest import holds it."""

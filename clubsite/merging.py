@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import QuerySet
 
 from core.changelog import log, rewrite
+from core.messages import Refusal, gettext_noop
 from core.models import Alias, Entry
-from core.phrases import Refusal, gettext_noop
 from core.writes import write_lock
 from matches.models import Game, Session
 from players.models import Member, Player

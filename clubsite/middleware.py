@@ -13,8 +13,8 @@ from django.http.request import split_domain_port
 from django.utils import timezone, translation
 from django.utils.cache import patch_cache_control, patch_vary_headers
 
-from clubsite import errors
-from core.http import Request
+from clubsite.http import Request
+from clubsite.views import errors
 from core.models import Club
 
 logger = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from clubsite import environment
-from clubsite.folders import ASSETS, HOME
+from clubsite.environment import ASSETS, HOME
 
 DATA_DIR = Path(os.environ.get("CLUB_DATA_DIR") or HOME / "data").expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -60,20 +60,18 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
-                "players.access.context",
+                "clubsite.access.context",
             ],
             "builtins": [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "core.templatetags.club",
-                "ratings.templatetags.standings",
-                "clubsite.templatetags.results",
+                "clubsite.templatetags.components",
             ],
         },
     }
 ]
-FORM_RENDERER = "core.forms.Renderer"
+FORM_RENDERER = "clubsite.forms.fields.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 STATIC_URL = "/static/"
@@ -104,8 +102,8 @@ SESSION_COOKIE_AGE = 365 * 86400
 
 # Failures count for one username from one address, so a club on one Wi-Fi cannot lock each other out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_USERNAME_CALLABLE = "players.logins.attempted_username"
-AXES_LOCKOUT_CALLABLE = "players.logins.locked_out"
+AXES_USERNAME_CALLABLE = "clubsite.views.accounts.attempted_username"
+AXES_LOCKOUT_CALLABLE = "clubsite.views.accounts.locked_out"
 AXES_FAILURE_LIMIT = 8
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
@@ -113,7 +111,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 
 ALLOWED_HOSTS = ["*"]  # ClubMiddleware checks the host, since organizers can set the address while the site runs.
-CSRF_FAILURE_VIEW = "clubsite.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "clubsite.views.errors.csrf_failure"
 CSRF_TRUSTED_ORIGINS = [CLUB_URL] if CLUB_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = CLUB_URL.startswith("https://")
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]

@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from core.phrases import Refusal
+from core.messages import Refusal
 
 
 def unapplied_migrations() -> list[Any]:

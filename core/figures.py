@@ -5,6 +5,8 @@ from math import floor
 
 from django.utils.formats import get_format
 
+from core import figures
+
 
 def whole(rating: float) -> int:
     """A rating as it is shown and ranked: halves round up."""
@@ -32,3 +34,8 @@ def signed(change: float) -> str:
 def percent(share: float) -> str:
     """A chance or a rate. Only what is certain reads 0% or 100%."""
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{whole(100 * share)}%"
+
+
+def number(value: float | None) -> str:
+    """A score or a setting, with the decimals that it has."""
+    return "" if value is None else figures.localized(figures.digits(value))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.names import MAX_NAME, is_storable, name_key, search_key, tidy
-from core.sql import id_list, query
+from core.queries import id_list, query
 from core.writes import LockedModel, LockedQuerySet
 
 

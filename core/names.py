@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 
 MAX_NAME = 150
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"))  # They come along when a name is pasted.
@@ -43,3 +43,9 @@ def near_matches(name: str, names: Iterable[str]) -> list[str]:
     """Up to three of `names` that may be another spelling of `name`, likeliest first."""
     by_key = {search_key(other): other for other in names}
     return [by_key[key] for key in difflib.get_close_matches(search_key(name), by_key, cutoff=0.8)]
+
+
+def check_name(name: str, field: str = "name") -> None:
+    if not name_key(name):
+        raise Refusal(gettext_noop("A name is needed."), field)
+    check_text(max(name, tidy(name), key=len), MAX_NAME, field)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from django.db import connection, models, transaction
 from django.dispatch import Signal
 
-from core.sql import chunks, query
+from core.queries import chunks, query
 
 M = TypeVar("M", bound=models.Model)
 LOCK_ID = int.from_bytes(b"clubsite")

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from core.messages import Refusal, gettext_noop
 from core.models import Club
 from core.moments import FIRST_DAY, day_end, moment
 from core.names import check_text
-from core.phrases import Refusal, gettext_noop
 from matches import records as r
 from matches.results import RESULT_FIELD, GameRules, given_results, judge
 from matches.sums import MAX_SCORE

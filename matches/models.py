@@ -9,8 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Entry, Named
-from core.sql import chunks, id_list, query
-from core.words import choices
+from core.queries import chunks, id_list, query
+from core.translation import choices
 from core.writes import LockedModel
 from matches import records as r
 from matches.checks import check_score, check_time

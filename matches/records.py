@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
 
-from core.phrases import gettext_noop
+from core.messages import gettext_noop
 
 COMPETITIVE, COOPERATIVE, SOLO = "competitive", "cooperative", "solo"
 HIGHEST, LOWEST, PLACES, OUTCOME = "highest", "lowest", "places", "outcome"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from core.phrases import gettext_noop
+from core.messages import gettext_noop
 from matches import records as r
 
 WALKED_OUT = float("-inf")

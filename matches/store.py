@@ -13,8 +13,8 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from core.changelog import log
+from core.messages import Refusal, gettext_noop
 from core.models import Entry
-from core.phrases import Refusal, gettext_noop
 from core.writes import bulk_changed, insert_rows, write_lock
 from matches.checks import check_record, check_time
 from matches.models import SEAT_COLUMNS, Game, Notice, Receipt, Score, Session, records_of

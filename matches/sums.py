@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 
 MAX_SCORE = 1e12
 MAX_LENGTH = 200

@@ -5,9 +5,9 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from core.changelog import log
+from core.messages import Refusal, gettext_noop
 from core.names import MAX_NAME, check_text
-from core.naming import save_named
-from core.phrases import Refusal, gettext_noop
+from core.roster import save_named
 from core.writes import write_lock
 from players.models import Member, Player
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import isclose
 
-from core.sql import chunks, query
+from core.queries import chunks, query
 from core.writes import write_lock
 from ratings.ledger import BATCH, fresh_results
 from ratings.replay import CHANGE_COLUMNS, STATE_COLUMNS, ResultRow, Row, replay

@@ -12,7 +12,7 @@ from ratings.forecast.ladder import LadderPredictor
 from ratings.forecast.measure import MIN_SESSIONS, Estimate, difference, estimate, session_gains
 from ratings.forecast.model import Forecast
 from ratings.ledger import catch_up
-from ratings.outlook import latest_rated, rated_sessions
+from ratings.odds import latest_rated, rated_sessions
 from ratings.rulebook import OVERALL, Rulebook
 from ratings.systems import DEFAULT, SYSTEMS
 from ratings.systems.base import System

@@ -1,6 +1,6 @@
 """What stood out in a span of moments."""
 
-from core.sql import query
+from core.queries import query
 from matches.records import LOWEST
 from ratings.models import Odds
 from ratings.queries import changes_before

@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.dispatch import Signal
 
 from core.moments import BEGINNING, END
-from core.sql import chunks, id_list, query
+from core.queries import chunks, id_list, query
 from core.writes import insert_rows, roomy_cache, write_lock
 from matches.models import games_of, records_of
 from ratings.models import Change, Result, Standing

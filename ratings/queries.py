@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from django.db import connection
 
 from core.moments import BEGINNING, END
-from core.sql import MAX_ID, id_list, query, stream
+from core.queries import MAX_ID, id_list, query, stream
 from ratings.replay import CHANGE_COLUMNS, RATING_INPUTS, ResultRow, Row
 from ratings.rulebook import Ladder
 from ratings.systems.base import Contender

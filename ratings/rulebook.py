@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from core.models import Club
 from core.moments import day_start, days_span
-from core.sql import query
+from core.queries import query
 from ratings.models import Rules, Season
 from ratings.systems import DEFAULT
 from ratings.systems.base import Contender, System

@@ -4,11 +4,11 @@ from django.db.models import QuerySet
 
 from core.changelog import save_logged
 from core.models import Club
-from core.sql import query
+from core.queries import query
 from core.writes import write_lock
 from matches.models import Game
 from players.models import Member
-from ratings.boards import FIGURES, board
+from ratings.leaderboards import FIGURES, board
 from ratings.ledger import catch_up
 from ratings.models import FinalStanding, Season
 from ratings.rulebook import Ladder

@@ -10,7 +10,7 @@ from core.models import Club
 from core.writes import bulk_changed, write_lock
 from matches.models import Game, Score, Session
 from players.models import Player
-from ratings import outlook
+from ratings import odds
 from ratings.ledger import mark_ladders, mark_sessions, results_changed
 from ratings.models import Rules, Season, StartingRating
 from ratings.rulebook import Ladder, Rulebook
@@ -82,7 +82,7 @@ def deleted(sender: type[Model], instance: Model, origin: object, **_: Any) -> N
 
 
 def connect() -> None:
-    results_changed.connect(outlook.forget)
+    results_changed.connect(odds.forget)
     for model in WATCHED:
         pre_save.connect(saving, model)
         post_save.connect(saved, model)

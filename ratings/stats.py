@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db import connection
 
-from core.sql import query
+from core.queries import query
 from matches import records as r
 from matches.models import Game
 from ratings.ledger import catch_up

@@ -14,7 +14,7 @@ from core.models import Club
 from matches import store
 from matches.models import Game
 from players.models import Player
-from ratings import outlook
+from ratings import odds
 from tests.conftest import account, client_of
 from tests.helpers import play, record
 from tests.site_map import ACTION, ANYONE, BEFORE_SETUP, MEMBERS, ORGANIZERS, PAGE, SITE, VIEWERS, furnish
@@ -63,7 +63,7 @@ def test_actions_are_never_done_by_a_get(gaps, as_olga):
 
 def test_no_page_makes_more_queries_as_the_club_grows(gaps, ann, as_olga):
     def counts():
-        with outlook.current():
+        with odds.current():
             found = {}
         for address in READABLE:
             as_olga.get(address.path.format(**gaps)).getvalue()

@@ -8,7 +8,7 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 
-from clubsite.folders import ASSETS
+from clubsite.environment import ASSETS
 from core.models import Club
 from players.models import Member
 from tests.conftest import client_of

@@ -5,7 +5,7 @@ class TransferConfig(AppConfig):
     name = "transfer"
 
     def ready(self) -> None:
-        from core.naming import anonymized
+        from core.roster import anonymized
         from transfer.signals import forget_names
 
         anonymized.connect(forget_names)

@@ -12,7 +12,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import AutoField, Model
 from django.utils import timezone
 
-from core.sql import chunks
+from core.queries import chunks
 from players.models import Link
 from ratings.models import Derived
 from transfer.models import Draft, DraftFile

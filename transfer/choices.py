@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.messages import gettext_noop
 from core.models import Club
-from core.phrases import gettext_noop
 from transfer import readers
 from transfer.readers.plays import Options, Reading
 

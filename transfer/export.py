@@ -9,10 +9,10 @@ from typing import IO, Any
 from django.db import connections
 
 from core.figures import digits
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 from matches.models import Game, Session, each_record
 from players.models import Player
-from ratings.boards import Line
+from ratings.leaderboards import Line
 from transfer.readers.cells import FORMULA_START
 from transfer.readers.plays import MAX_ROWS
 from transfer.storage import snapshot

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from core.changelog import log
+from core.messages import Refusal, gettext_noop
 from core.models import Club, Entry
-from core.phrases import Refusal, gettext_noop
-from core.sql import chunks
+from core.queries import chunks
 from core.writes import insert_rows, write_lock
 from matches import store
 from matches.models import records_of
@@ -15,7 +15,7 @@ from players.models import Member
 from ratings.ledger import catch_up
 from transfer.choices import Choices
 from transfer.models import Import, Mark
-from transfer.planning import Plan
+from transfer.plan import Plan
 from transfer.readers.plays import Play, Reading
 
 CHUNK = 5000

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from core.models import Alias, Named
-from core.names import name_key, near_matches, search_key, tidy
-from core.naming import check_name
+from core.names import check_name, name_key, near_matches, search_key, tidy
 from transfer.readers.plays import Name, told_apart
 
 N = TypeVar("N", bound=Named)

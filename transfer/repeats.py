@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from core.sql import chunks, query
+from core.queries import chunks, query
 from matches import records as r
 from matches.models import Session, each_record
 from transfer.models import Import, Mark

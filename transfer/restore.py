@@ -19,9 +19,9 @@ from django.db.models import DateField, JSONField, Model
 from django.db.utils import ConnectionHandler
 
 from core.changelog import log
+from core.messages import Refusal, gettext_noop
 from core.models import Club
-from core.phrases import Refusal, gettext_noop
-from core.sql import query
+from core.queries import query
 from core.writes import insert_rows, write_lock
 from matches.models import Game
 from players.models import Link, Member, Player

@@ -10,7 +10,7 @@ from typing import IO
 from django.db import connection
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 
 UNFINISHED = ".part"
 

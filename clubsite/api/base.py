@@ -1,24 +1,21 @@
-"""The API's tokens, errors and paging."""
+"""What the API's routes share: tokens, paging, and finding things by name."""
 
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from ninja import NinjaAPI
-from ninja.errors import ValidationError
+from django.http import HttpRequest
 from ninja.security import HttpBearer
 
-from clubsite.api import schemas
-from core.http import as_ids
+from clubsite.api.schemas import Paging, Problem, Search
+from clubsite.http import as_ids
+from core.messages import Refusal, gettext_noop
 from core.models import Named
-from core.naming import get_named
-from core.phrases import Refusal, gettext_noop
-from core.words import say
-from matches.store import Conflict
+from core.names import search_key
+from core.roster import get_named
 from players.models import Member, Token
 
 N = TypeVar("N", bound=Named)
-PROBLEMS = {frozenset({400, 401, 403, 404, 409, 422, 503}): schemas.Problem}
+PROBLEMS = {frozenset({400, 401, 403, 404, 409, 422, 503}): Problem}
 
 
 class Bearer(HttpBearer):
@@ -32,14 +29,13 @@ def public(request: Any) -> bool:
 
 
 MEMBERS, VIEWERS = Bearer(), [Bearer(), public]
-api = NinjaAPI(title="Clubsite", version="1", auth=MEMBERS, docs_url=None, urls_namespace="api")
 
 
 def answers(status: int, schema: Any) -> dict[Any, Any]:
     return {status: schema, **PROBLEMS}
 
 
-def paged(items: Sequence[Any], paging: schemas.Paging) -> dict[str, Any]:
+def paged(items: Sequence[Any], paging: Paging) -> dict[str, Any]:
     """A page from the items at its offset, of which one more than its limit tells that there is a next."""
     return {
         "items": items[: paging.limit],
@@ -47,7 +43,7 @@ def paged(items: Sequence[Any], paging: schemas.Paging) -> dict[str, Any]:
     }
 
 
-def window(items: Any, paging: schemas.Paging) -> list[Any]:
+def window(items: Any, paging: Paging) -> list[Any]:
     return list(items[paging.offset : paging.offset + paging.limit + 1])
 
 
@@ -67,22 +63,10 @@ def in_address(model: type[Named], text: str | None, field: str) -> int:
     return by_name_or_id(model, int(text) if is_id else text, field).pk
 
 
-def _problem(status: int, detail: str, field: str = "") -> HttpResponse:
-    return JsonResponse({"detail": detail, "field": field}, status=status)
+def search_named(model: Any, schema: Any, search: Search) -> dict[str, Any]:
+    found = model.objects.filter(search__contains=search_key(search.q)).order_by("pk").values(*schema.model_fields)
+    return paged(window(found, search), search)
 
 
-def _refused(request: HttpRequest, refusal: Any) -> HttpResponse:
-    return _problem(
-        409 if isinstance(refusal, Conflict) else 422, say(refusal), refusal.field.replace("seats.", "scores.")
-    )
-
-
-def _invalid(request: HttpRequest, error: Any) -> HttpResponse:
-    first = error.errors[0]
-    path = [str(part) for part in first["loc"][2 if first["loc"][0] == "body" else 1 :]]
-    field = ".".join(part for part in path if not part.startswith(("constrained-", "literal[")))
-    return _problem(422, f"{field}: {first['msg']}" if field else first["msg"], field)
-
-
-api.add_exception_handler(Refusal, _refused)
-api.add_exception_handler(ValidationError, _invalid)
+def fields_of(row: Any, schema: Any) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in schema.model_fields}

@@ -1,31 +1,92 @@
 """The API's sessions. They take the same road to the database as the logging form's."""
 
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any, Literal
 
 from django.http import Http404
 from django.utils import timezone
 from ninja import Header, Path, Query, Router, Status
+from pydantic import BaseModel, Field, model_validator
 
-from clubsite.api import schemas
 from clubsite.api.base import VIEWERS, answers, by_name_or_id, in_address, paged
-from clubsite.pages.played import Played, load_played
+from clubsite.api.schemas import Day, Id, Kind, Name, NameOrId, Number, Page, Paging, Scoring, Strict
+from clubsite.presenters.sessions import Card, load_cards
+from core.messages import gettext_noop
 from core.moments import days_span
 from core.names import tidy
-from core.phrases import gettext_noop
 from core.writes import write_lock
 from matches import records as r
 from matches import store
 from matches.models import Game, records_of
 from matches.sums import parse_score
 from players.models import Member, Player
-from ratings.history import find_sessions
 from ratings.ledger import catch_up
+from ratings.timeline import find_sessions
 
 router = Router()
 PRIVATE = ("location", "notes")
+Outcome = Literal["", "win", "draw", "loss"]
 
 
-def _record(data: schemas.NewSession, stored: r.Record | None = None) -> r.Record:
+class SessionFilter(Paging):
+    game: Name | None = None
+    player: Name | None = None
+    kind: Kind | None = None
+    first: Day | None = None
+    last: Day | None = None
+
+
+class NewScore(Strict):
+    player: NameOrId | None = Field(None, description="A name or an id. Null for a guest or a bot.")
+    role: Literal["player", "guest", "bot"] = "player"
+    score: Number | Annotated[str, Field(max_length=200)] | None = Field(
+        None, description="A number, or a sum as text."
+    )
+    place: int | None = None
+    outcome: Outcome = ""
+    team: str = ""
+    tiebreak: bool = False
+    walked_out: bool = False
+
+
+class NewSession(Strict):
+    game: NameOrId = Field(description="A name or an id.")
+    played_at: datetime | None = Field(None, description="Now if left out. Club time if it has no zone.")
+    scores: list[NewScore] = Field(max_length=r.MAX_SEATS)
+    kind: Kind | Literal[""] = Field("", description="Empty follows the game.")
+    scoring: Scoring | Literal[""] = Field("", description="Empty follows the game.")
+    status: Literal["finished", "unfinished", "void"] = "finished"
+    friendly: bool = False
+    weight: Number | None = Field(None, description="0.25 to 4. Only organizers can change it.")
+    location: str = ""
+    duration: int | None = Field(None, description="In minutes.")
+    notes: str = ""
+    version: str = Field("", description="In a PUT: refuse if the session has changed since this version.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ignore_what_is_worked_out(cls, data: Any) -> Any:
+        """So that a session can be read, changed and sent back."""
+        worked_out = Session.model_fields.keys() - cls.model_fields.keys()
+        return {key: value for key, value in data.items() if key not in worked_out} if isinstance(data, dict) else data
+
+
+class Result(BaseModel):
+    player: str
+    player_id: int
+    place: int | None
+    outcome: Outcome
+    change: float | None = Field(description="On the overall ladder.")
+
+
+class Session(NewSession):
+    id: int
+    game_id: int
+    unrated: str = Field(description="Why it is not rated, or empty.")
+    results: list[Result]
+
+
+def _record(data: NewSession, stored: r.Record | None = None) -> r.Record:
     known = Player.find_all([s.player for s in data.scores if isinstance(s.player, str)])
     seats = []
     for number, given in enumerate(data.scores):
@@ -45,11 +106,11 @@ def _record(data: schemas.NewSession, stored: r.Record | None = None) -> r.Recor
     return r.Record(game, played_at if played_at.tzinfo else timezone.make_aware(played_at), seats, **details)
 
 
-def _shown(request: Any, played: Played) -> dict[str, Any]:
-    values: dict[str, Any] = played.record.to_json() | (
+def _shown(request: Any, card: Card) -> dict[str, Any]:
+    values: dict[str, Any] = card.record.to_json() | (
         {} if isinstance(request.auth, Member) else dict.fromkeys(PRIVATE, "")
     )
-    scores = [seat | {"player": played.names.get(seat["player"])} for seat in values.pop("seats")]
+    scores = [seat | {"player": card.names.get(seat["player"])} for seat in values.pop("seats")]
     results = [
         {
             "player": row.name,
@@ -58,24 +119,24 @@ def _shown(request: Any, played: Played) -> dict[str, Any]:
             "outcome": row.side.outcome,
             "change": row.change,
         }
-        for row in played.rows
+        for row in card.rows
         if (pk := row.seat.player)
     ]
     return values | {
-        "id": played.pk,
-        "game": played.game,
-        "game_id": played.record.game,
+        "id": card.pk,
+        "game": card.game,
+        "game_id": card.record.game,
         "scores": scores,
         "results": results,
-        "unrated": played.unrated,
-        "version": store.version_of(played.record) if isinstance(request.auth, Member) else "",
+        "unrated": card.unrated,
+        "version": store.version_of(card.record) if isinstance(request.auth, Member) else "",
     }
 
 
 def _one(request: Any, pk: int) -> dict[str, Any]:
     catch_up()
-    for played in load_played([pk]):
-        return _shown(request, played)
+    for card in load_cards([pk]):
+        return _shown(request, card)
     raise Http404
 
 
@@ -85,17 +146,17 @@ def _stored(pk: int) -> r.Record:
     raise Http404
 
 
-@router.get("/sessions", auth=VIEWERS, response=answers(200, schemas.Page[schemas.Session]))
-def list_sessions(request: Any, filters: Query[schemas.SessionFilter]) -> Any:
+@router.get("/sessions", auth=VIEWERS, response=answers(200, Page[Session]))
+def list_sessions(request: Any, filters: Query[SessionFilter]) -> Any:
     """Sessions, latest first."""
     game, player = in_address(Game, filters.game, "game"), in_address(Player, filters.player, "player")
     span = days_span(filters.first, filters.last, request.club.zone)
     ids = find_sessions(filters.limit + 1, filters.offset, game, player, filters.kind or "", span)
-    return paged([_shown(request, played) for played in load_played(ids)], filters)
+    return paged([_shown(request, card) for card in load_cards(ids)], filters)
 
 
-@router.post("/sessions", response=answers(201, schemas.Session))
-def create_session(request: Any, data: schemas.NewSession, key: str = Header("", alias="Idempotency-Key")) -> Any:
+@router.post("/sessions", response=answers(201, Session))
+def create_session(request: Any, data: NewSession, key: str = Header("", alias="Idempotency-Key")) -> Any:
     """Log a session. Sent again with the same Idempotency-Key, it answers with the same session."""
     content = data.model_dump()
     with write_lock():
@@ -111,14 +172,14 @@ def create_session(request: Any, data: schemas.NewSession, key: str = Header("",
     return Status(201, shown)
 
 
-@router.get("/sessions/{id}", auth=VIEWERS, response=answers(200, schemas.Session))
-def get_session(request: Any, id: Path[schemas.Id]) -> Any:
+@router.get("/sessions/{id}", auth=VIEWERS, response=answers(200, Session))
+def get_session(request: Any, id: Path[Id]) -> Any:
     """One session, with its results."""
     return _one(request, id)
 
 
-@router.put("/sessions/{id}", response=answers(200, schemas.Session))
-def replace_session(request: Any, id: Path[schemas.Id], data: schemas.NewSession) -> Any:
+@router.put("/sessions/{id}", response=answers(200, Session))
+def replace_session(request: Any, id: Path[Id], data: NewSession) -> Any:
     """Correct a session. Its time and weight stay if they are left out."""
     with write_lock():
         store.change_session(id, _record(data, _stored(id)), request.auth, data.version)
@@ -126,7 +187,7 @@ def replace_session(request: Any, id: Path[schemas.Id], data: schemas.NewSession
 
 
 @router.delete("/sessions/{id}", response=answers(204, None))
-def delete_session(request: Any, id: Path[schemas.Id]) -> Any:
+def delete_session(request: Any, id: Path[Id]) -> Any:
     """Delete a session. It can be restored from its page."""
     with write_lock():
         _stored(id)

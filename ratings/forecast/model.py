@@ -6,10 +6,10 @@ from typing import Any
 
 from matches.records import HIGHEST, LOWEST
 from matches.results import WALKED_OUT
-from ratings.forecast import evidence
+from ratings.forecast import residuals
 from ratings.forecast.beliefs import Belief, Game, Player
 from ratings.forecast.constants import Constants
-from ratings.forecast.evidence import ahead
+from ratings.forecast.residuals import ahead
 from ratings.forecast.session import Session, Sides
 from ratings.systems.base import DAY
 
@@ -74,9 +74,9 @@ class Forecast:
             weights.append(1 / (1 + doubt / size**2))
 
         if session.scoring in (HIGHEST, LOWEST) and WALKED_OUT not in points:
-            surprises = evidence.from_scores(points, levels, game.spreads)
+            surprises = residuals.from_scores(points, levels, game.spreads)
         else:
-            surprises = evidence.from_order(points, levels)
+            surprises = residuals.from_order(points, levels)
         surprises = _centred(surprises, weights)
 
         self._calibrate(points, levels)

@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 
 REPEAT_COST = 0.05
 """What seating a pair together costs for each recent time they were, in squared log-odds of strength."""

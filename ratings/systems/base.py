@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import log, tanh
 from typing import ClassVar, NamedTuple
 
-from core.phrases import gettext_noop
+from core.messages import gettext_noop
 
 DAY = 86_400_000_000
 """Moments are whole microseconds since 1970."""

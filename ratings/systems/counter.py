@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.phrases import gettext_noop
+from core.messages import gettext_noop
 from matches.results import WALKED_OUT
 from ratings.systems import base
 from ratings.systems.base import Parameter, Points, Sides, Step

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.phrases import gettext_noop
+from core.messages import gettext_noop
 from matches.results import WALKED_OUT
 from ratings.systems import base
 from ratings.systems.base import Contender, Parameter, Points, Sides, Step

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, log, pi, sqrt, tanh
 
-from core.phrases import gettext_noop
+from core.messages import gettext_noop
 from ratings.systems import base
 from ratings.systems.base import Contender, Parameter, Points, Sides, Step
 

@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 from django.contrib.auth.hashers import make_password
 from django.test import Client
 
+from clubsite.views.signup import BACKEND
 from core.writes import write_lock
 from matches import store
 from matches.models import Game
 from matches.records import Record, Seat
-from players.arrivals import BACKEND
 from players.models import Member, Player, Token
 from tests.helpers import PASSWORD
 

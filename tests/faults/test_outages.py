@@ -59,7 +59,7 @@ def filled(disk, spare=0):
     with ballast.open("wb", buffering=0) as file:
         with pytest.raises(OSError, match=rf"\[Errno {errno.ENOSPC}\]"):
             file.writelines(bytes(2**20) for _ in range(200))
-        file.truncate(file.tell() - spare)
+        file.truncate(file.describe_entries() - spare)
     try:
         yield
     finally:

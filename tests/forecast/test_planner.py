@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from core.phrases import Refusal
+from core.messages import Refusal
 from ratings.forecast.planner import Table, plan_tables, plan_teams
 
 LADDER = {1: {player: player / 4 for player in range(16)}}

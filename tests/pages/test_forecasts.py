@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 from matches import store
 from matches.models import Session
-from ratings import outlook
+from ratings import odds
 from ratings.forecast.model import Forecast
 from ratings.models import Checkpoint, Odds
 from tests.helpers import game, play, player, record, stored_ratings
@@ -29,25 +29,25 @@ def club():
 
 
 def assert_equals_a_fresh_forecast():
-    with outlook.current() as kept:
-        fresh, odds = Forecast(), dict(Odds.objects.values_list("session", "chances"))
-        for pk, session in outlook.rated_sessions():
-            assert [float(text) for text in odds.pop(pk).split()] == pytest.approx(
+    with odds.current() as kept:
+        fresh, stored = Forecast(), dict(Odds.objects.values_list("session", "chances"))
+        for pk, session in odds.rated_sessions():
+            assert [float(text) for text in stored.pop(pk).split()] == pytest.approx(
                 fresh.win_chances(session.game, session.sides), abs=1e-3
             )
             fresh.learn(session)
-        assert (kept.to_json(), odds) == (fresh.to_json(), {})
+        assert (kept.to_json(), stored) == (fresh.to_json(), {})
 
 
 def test_the_forecast_is_right_after_corrections_and_restarts(club, monkeypatch):
-    monkeypatch.setattr(outlook, "SAVE_EVERY", 20)
-    monkeypatch.setattr(outlook, "SAVE_BEHIND", 10)
+    monkeypatch.setattr(odds, "SAVE_EVERY", 20)
+    monkeypatch.setattr(odds, "SAVE_BEHIND", 10)
     ids = list(Session.objects.order_by("played_at").values_list("pk", flat=True))
     for change in (
         lambda: None,
         lambda: play({"P0": 0, "P7": 1}, day=79),
         lambda: store.delete_session(ids[-3], None),
-        lambda: monkeypatch.setattr(outlook, "_memory", outlook._Memory()),
+        lambda: monkeypatch.setattr(odds, "_memory", odds._Memory()),
         lambda: store.change_session(ids[0], record({"P0": 0, "P7": 1}), None),
     ):
         change()
@@ -56,7 +56,7 @@ def test_the_forecast_is_right_after_corrections_and_restarts(club, monkeypatch)
 
 
 def test_a_correction_during_catching_up_stores_no_wrong_odds(club, monkeypatch):
-    first, read = Session.objects.earliest("played_at").pk, outlook.rated_sessions
+    first, read = Session.objects.earliest("played_at").pk, odds.rated_sessions
 
     def read_then_correct(span):
         sessions = list(read(span))
@@ -64,8 +64,8 @@ def test_a_correction_during_catching_up_stores_no_wrong_odds(club, monkeypatch)
         return sessions
 
     with monkeypatch.context() as patch:
-        patch.setattr(outlook, "rated_sessions", read_then_correct)
-        with outlook.current():
+        patch.setattr(odds, "rated_sessions", read_then_correct)
+        with odds.current():
             assert not Odds.objects.exists()
     assert_equals_a_fresh_forecast()
 

@@ -64,7 +64,7 @@ def places_with_a_tie(site):
 
 def tie_break(site):
     session = log(site, {"A": 10, "B": {"score": 10, "tiebreak": "on"}, "C": 4})
-    rows = site.get(session.get_absolute_url()).context["played"].rows
+    rows = site.get(session.get_absolute_url()).context["card"].rows
     assert [(row.name, row.side.place, row.won) for row in rows] == [("B", 1, True), ("A", 2, False), ("C", 3, False)]
 
 

@@ -6,11 +6,11 @@ from datetime import date
 
 import pytest
 
+from clubsite.forms.calculator import PRESETS
 from core.figures import signed, whole
 from core.models import Club
 from matches import store
 from players.models import Player
-from ratings.calculator import PRESETS
 from ratings.models import Rules, Season
 from ratings.systems import SYSTEMS
 from tests.helpers import game, play, player, record, stored_ratings

@@ -11,14 +11,14 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
+from core.messages import Refusal
 from core.models import Club, Entry
-from core.phrases import Refusal
-from core.sql import query
+from core.queries import query
 from matches import records as r
 from matches import store
 from matches.models import Game, Score, Session
 from matches.results import judge
-from ratings import audit, boards, ledger, trials
+from ratings import audit, leaderboards, ledger, previews
 from ratings.models import Change, Pending, Rules, Season, Standing, StartingRating
 from ratings.systems import SYSTEMS
 from tests.helpers import MONDAY, game, play, player, record, stored_ratings
@@ -53,7 +53,7 @@ class Histories(RuleBasedStateMachine):
         play({"A": 2, "B": 1, "C": 0}, day=1)
 
     def store_as_previewed(self, new, write, pk=2**31 - 1):
-        tables = trials.tables(new, judge(new, Game.objects.get(pk=new.game).rules), pk)
+        tables = previews.tables(new, judge(new, Game.objects.get(pk=new.game).rules), pk)
         with suppress(Refusal):
             session = write()
             for ladder, table in tables.items():
@@ -162,11 +162,13 @@ class Histories(RuleBasedStateMachine):
     def ranks_agree_on_every_page(self):
         club = Club.objects.load()
         club.min_sessions = 2
-        for key, own in boards.ranks_of(club, player("A").pk, [0, *Game.objects.values_list("pk", flat=True)]).items():
-            lines = boards.board(club, key)
+        for key, own in leaderboards.ranks_of(
+            club, player("A").pk, [0, *Game.objects.values_list("pk", flat=True)]
+        ).items():
+            lines = leaderboards.board(club, key)
             assert own.rank == next(line.rank for line in lines if line.player == own.player)
             if key and lines[0].rank:
-                assert boards.leaders(club, [key])[key][0] == lines[0].player
+                assert leaderboards.leaders(club, [key])[key][0] == lines[0].player
 
 
 def test_any_history_equals_a_fresh_replay():
@@ -186,7 +188,7 @@ def test_a_reader_catches_up_after_a_crash_between_commit_and_replay(monkeypatch
         patch.setattr(ledger, "catch_up", lambda: None)
         play({"A": 5, "B": 3})
     assert Pending.objects.exists()
-    assert [line.rating for line in boards.board(Club.objects.load())] == [1016, 984]
+    assert [line.rating for line in leaderboards.board(Club.objects.load())] == [1016, 984]
 
 
 def test_loaddata_is_rated(tmp_path):
@@ -204,7 +206,7 @@ def test_a_starting_rating_holds_for_its_system_and_not_in_seasons():
     play({"A": 1, "B": 1})
     assert stored_ratings()["A"] == pytest.approx(1191.688098)
     assert stored_ratings("Azul")["A"] == 1000
-    assert [line.rating for line in boards.board(Club.objects.load(), season=season)] == [1000, 1000]
+    assert [line.rating for line in leaderboards.board(Club.objects.load(), season=season)] == [1000, 1000]
     Rules.objects.create(system="counter")
     assert stored_ratings() == {"A": 800, "B": 800}
 

@@ -9,7 +9,7 @@ from matches import store
 from matches.models import Game, Session, records_of
 from matches.records import Seat
 from players.models import Member, Player, Token
-from ratings.boards import board
+from ratings.leaderboards import board
 from ratings.models import Season
 from tests.helpers import MONDAY, PASSWORD, game, play, player, record
 from transfer.backup import schema_of

@@ -13,8 +13,8 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.messages import Refusal
 from core.models import Club, Entry
-from core.phrases import Refusal
 from matches import store
 from matches.models import Session
 from players.models import Link, Member

@@ -6,21 +6,21 @@ import pytest
 from django.core.management import CommandError
 
 from core.models import Alias, Club
-from core.naming import anonymized, save_named
+from core.roster import anonymized, save_named
 from matches import store
 from matches.models import Game, Session
 from players.models import Member, Player
 from ratings import ledger
-from ratings.boards import board
+from ratings.leaderboards import board
 from tests.helpers import game, play, player, stored_ratings
 from tests.transfer.clubs import ratings, sessions
 from tests.transfer.files import CASES, bgg, bgg_play, bgstats, seat
 from transfer.choices import Choices
 from transfer.importer import Job
 from transfer.models import Draft, Import
-from transfer.planning import Plan
+from transfer.plan import Plan
 from transfer.readers.plays import digest
-from transfer.undoing import spared_sessions, undo
+from transfer.undo import spared_sessions, undo
 
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
 SHEET = "Date,Game,Ann,Bo,Cy\n2024-03-04,Azul,61,40,\n2024-03-05,Azul,30,52,9\n"

@@ -12,8 +12,8 @@ from tests.transfer.files import CASES, bgg, bgg_play, bgstats, seat, workbook
 from transfer import readers
 from transfer.readers import plays, tables, workbooks
 from transfer.readers.dates import parse_date
-from transfer.readers.evidence import propose, settle
 from transfer.readers.plays import Options
+from transfer.readers.scoring import propose, settle
 
 
 def read(*files, **options):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 from transfer.readers import bgg, bgstats, sheets, tables, workbooks
 from transfer.readers.plays import Options, Reading, check_size
 

@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import ElementTree
 
+from core.messages import Refusal, gettext_noop
 from core.names import name_key
-from core.phrases import Refusal, gettext_noop
 from matches import records as r
-from transfer.readers import cells, logged
+from transfer.readers import cells, trackers
 from transfer.readers.plays import Options, Play, Reading, check_count, told_apart
 
 ANONYMOUS = ("", "anonymous player")
@@ -111,11 +111,13 @@ def _record(reading: Reading, row: int, entry: Element, people: People, options:
         )
         for seat, player in zip(listed, people.at(listed))
     ]
-    if record := logged.record_of(reading, row, reading.title(_get(item, "name")), _get(entry, "date"), seats, options):
+    if record := trackers.record_of(
+        reading, row, reading.title(_get(item, "name")), _get(entry, "date"), seats, options
+    ):
         record.status = r.UNFINISHED if _is(entry, "incomplete") else r.FINISHED
         record.friendly = _is(entry, "nowinstats")
         comments = entry.findtext("comments", "").strip() if options.comments else ""
-        logged.describe(record, _get(entry, "location"), _get(entry, "length"), comments)
+        trackers.describe(record, _get(entry, "location"), _get(entry, "length"), comments)
     return record
 
 

@@ -4,10 +4,10 @@ import json
 import re
 from typing import Any
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 from matches import records as r
 from matches.results import GameRules
-from transfer.readers import cells, logged
+from transfer.readers import cells, trackers
 from transfer.readers.plays import Options, Play, Reading, check_count, told_apart
 
 Entry = dict[str, Any]
@@ -68,7 +68,7 @@ class Backup:
         seats = [(self._seat(seat, teams), _text(seat, "score")) for seat in _entries(entry, "playerScores")]
         if (title := self.titles.get(name)) is None:
             title = self.titles[name] = self.reading.title(name, _rules(game))
-        if not (record := logged.record_of(self.reading, row, title, _text(entry, "playDate"), seats, self.options)):
+        if not (record := trackers.record_of(self.reading, row, title, _text(entry, "playDate"), seats, self.options)):
             return None
 
         setting = _whole(entry, "scoringSetting")
@@ -81,7 +81,7 @@ class Backup:
             text = gettext_noop("Its scoring setting (%(number)s) is unknown, so it counts as a friendly session.")
             self.reading.notices.append(self.reading.remark(row, text, number=setting))
         extras = (self.games.get(_text(extra, "gameRefId"), {}) for extra in _entries(entry, "expansionPlays"))
-        logged.describe(
+        trackers.describe(
             record,
             _text(self.locations.get(_text(entry, "locationRefId"), {}), "name"),
             _text(entry, "durationMin"),

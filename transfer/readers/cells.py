@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 from matches import records as r
 from matches.sums import parse_score
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from core.messages import Refusal, gettext_noop
 from core.names import name_key
-from core.phrases import Refusal, gettext_noop
 from transfer.readers import cells
 from transfer.readers.dates import parse_date
 

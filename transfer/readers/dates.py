@@ -5,7 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 
 ORDERS = {"dmy": gettext_noop("Day first: 03/04 is 3 April"), "mdy": gettext_noop("Month first: 03/04 is March 4")}
 

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 from transfer.readers import cells, columns, dates
 from transfer.readers.plays import UNTIL_REPEAT, Options, Reading, digest
 

@@ -9,8 +9,8 @@ from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
 
+from core.messages import Phrase, Refusal, gettext_noop
 from core.names import name_key, tidy
-from core.phrases import Phrase, Refusal, gettext_noop
 from matches import records as r
 from matches.results import GameRules
 
@@ -76,7 +76,7 @@ class Play:
     keys: tuple[str, ...] = ()  # The same in every file that holds this play.
     content: str = ""  # For a play known by its content: a word for its date, its game, and each name and result.
     source: str = ""  # Identical plays from one source are rematches.
-    settled: bool = False  # The site's own export says how it was scored; other plays go through `evidence.settle`.
+    settled: bool = False  # The site's own export says how it was scored; other plays go through `scoring.settle`.
 
 
 class Preview(NamedTuple):

@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 
+from core.messages import Refusal, gettext_noop
 from core.names import name_key, tidy
-from core.phrases import Refusal, gettext_noop
 from matches import records as r
 from matches.results import GameRules
 from transfer.readers import cells, columns, grouping
-from transfer.readers.evidence import reads_like_places
 from transfer.readers.grouping import Line
 from transfer.readers.plays import Options, Play, Preview, Reading, check_count, check_seats, digest, in_zone
+from transfer.readers.scoring import reads_like_places
 
 NEARLY_ALL = 0.8
 PREVIEW_ROWS = 3

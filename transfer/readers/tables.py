@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 import chardet
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 from transfer.readers import columns
 from transfer.readers.plays import MAX_CELLS, MAX_ROWS
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
 
-from core.phrases import Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 from transfer.readers import columns
 from transfer.readers.plays import MAX_UNPACKED, Reading
 from transfer.readers.tables import Rows, check_extent, fill

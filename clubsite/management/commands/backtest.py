@@ -7,10 +7,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from core import commands
-from core.sql import query
+from core.queries import query
 from ratings.backtest import backtest
 from ratings.forecast.model import Forecast
-from ratings.outlook import rated_sessions
+from ratings.odds import rated_sessions
 from transfer import export
 
 

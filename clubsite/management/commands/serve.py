@@ -13,7 +13,7 @@ from django.db import connection
 from clubsite import server
 from core import commands
 from core.models import Club
-from core.sql import query
+from core.queries import query
 from core.writes import LOCK_ID, write_lock
 from players.models import Link, Member
 from ratings.ledger import catch_up

@@ -13,7 +13,7 @@ from matches import records as r
 from matches.results import UNRATED
 from transfer.choices import ON_CORRECTIONS, ON_DUPLICATES, SKIP, Choices
 from transfer.importer import Job, Unfit
-from transfer.planning import TALLY, Plan, remark_on
+from transfer.plan import TALLY, Plan, remark_on
 from transfer.readers import cells, columns, dates
 from transfer.readers.plays import MAX_BYTES, UNTIL_REPEAT, Options, Question, Remark, check_size
 

@@ -5,9 +5,9 @@ from typing import Any
 from core import commands
 from core.figures import whole
 from core.models import Club
-from core.naming import get_named
+from core.roster import get_named
 from matches.models import Game
-from ratings.boards import board
+from ratings.leaderboards import board
 from transfer import export
 
 

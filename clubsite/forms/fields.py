@@ -1,0 +1,161 @@
+"""How forms are drawn, and the fields that several of them share."""
+
+import html
+from collections.abc import Callable, Iterable
+from datetime import date
+from functools import partial
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.forms.models import ModelChoiceIterator
+from django.forms.renderers import TemplatesSetting
+from django.forms.utils import flatatt
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from clubsite.http import as_ids
+from core.figures import digits
+from core.messages import Refusal
+from core.models import Named
+from core.moments import FIRST_DAY, LAST_DAY
+from core.names import MAX_NAME
+from core.roster import get_named
+from core.translation import say
+from players.models import Player
+from ratings.timeline import recent, roster
+
+T = TypeVar("T")
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "components/form.html"
+    field_template_name = "components/field.html"
+
+
+class DayField(forms.DateField):
+    widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    default_validators = [MinValueValidator(FIRST_DAY), MaxValueValidator(LAST_DAY)]
+
+    def strptime(self, value: str, format: str) -> Any:
+        """Only 2024-03-04, as date inputs send it: 03/04/2024 means two different days."""
+        return date.fromisoformat(value)
+
+
+class Suggesting(forms.TextInput):
+    """A text input with a list of suggestions, which are fetched when it is drawn."""
+
+    def __init__(self, suggestions: Callable[[], Iterable[str]]) -> None:
+        super().__init__({"autocomplete": "off"})
+        self.suggestions = suggestions
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        field = super().render(name, value, {**(attrs or {}), "list": f"{name}-list"}, renderer)
+        return field + datalist(self.suggestions(), f"{name}-list")
+
+
+def datalist(names: Iterable[str], list_id: str) -> SafeString:
+    options = "".join([f'<option value="{html.escape(name)}">' for name in names])
+    return format_html('<datalist id="{}">{}</datalist>', list_id, mark_safe(options))
+
+
+def checked(check: Callable[[Any], T], value: Any) -> T:
+    """Call a function while cleaning a field, so that its refusal becomes the field's error."""
+    try:
+        return check(value)
+    except Refusal as refusal:
+        raise forms.ValidationError(say(refusal)) from None
+
+
+class NumberField(forms.FloatField):
+    """A number with a decimal point or comma, as a phone's keypad may offer either."""
+
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(value.strip().replace(",", ".") if isinstance(value, str) else value)
+
+    def prepare_value(self, value: Any) -> Any:
+        return digits(value) if isinstance(value, float) else value
+
+
+class NameField(forms.CharField):
+    """Picks a player or game by name, which copes with any number of them."""
+
+    def __init__(self, model: type[Named], **kwargs: Any) -> None:
+        self.model = model
+        names = model.objects.order_by("search").values_list("name", flat=True)
+        super().__init__(max_length=MAX_NAME, widget=Suggesting(names.all), **kwargs)
+
+    def clean(self, value: Any) -> Any:
+        name = super().clean(value)
+        return checked(partial(get_named, self.model), name) if name else None
+
+
+class QuickSelect(forms.Select):
+    """Django's own renders a template for each option, which is too slow for hundreds of them."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = str(value)
+        options = [
+            f'<option value="{html.escape(str(key))}"{" selected" * (str(key) == chosen)}>'
+            f"{html.escape(str(label))}</option>"
+            for key, label in self.choices
+        ]
+        return format_html(
+            '<select name="{}"{}>{}</select>',
+            name,
+            flatatt(self.build_attrs(self.attrs, attrs)),
+            mark_safe("".join(options)),
+        )
+
+
+class ChoiceField(forms.ChoiceField):
+    widget = QuickSelect
+
+
+class _NamesOnly(ModelChoiceIterator):
+    def __iter__(self) -> Any:
+        yield "", self.field.empty_label
+        yield from self.queryset.values_list("pk", "name")
+
+
+class IdField(forms.ModelChoiceField):
+    """A choice of a player, game or season."""
+
+    widget = QuickSelect
+    iterator = _NamesOnly
+
+    def __init__(self, model: Any, label: Any, blank: Any = "–", required: bool = False) -> None:
+        rows = model.objects.order_by("search" if issubclass(model, Named) else "-pk")
+        super().__init__(rows, label=label, required=required, empty_label=blank)
+
+
+class Ticks(forms.SelectMultiple):
+    use_fieldset = True
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        ticked = {str(pk) for pk in value or ()}
+        rows = sorted(roster("players_player", recent()[1]), key=lambda row: str(row[0]) not in ticked)
+        boxes = [
+            f'<label><input type="checkbox" name="{name}" value="{pk}"{" checked" * (str(pk) in ticked)}>'
+            f"{html.escape(label)}</label>"
+            for pk, label in rows
+        ]
+        return render_to_string("components/ticks.html", {"boxes": mark_safe("".join(boxes))})
+
+
+class PlayersField(forms.ModelMultipleChoiceField):
+    widget = Ticks
+
+    def __init__(self, label: Any, most: int) -> None:
+        super().__init__(Player.objects.order_by("search"), label=label)
+        self.most = most
+
+    def clean(self, value: Any) -> Any:
+        value = as_ids(value or ())
+        if not 2 <= len(set(value)) <= self.most:
+            raise forms.ValidationError(_("Tick from 2 to %(most)s players.") % {"most": self.most})
+        return super().clean(value)

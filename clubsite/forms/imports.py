@@ -1,0 +1,222 @@
+"""The forms of an import's steps. Each is built from a draft's files and choices, and writes its answers back."""
+
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.forms.fields import DayField, checked
+from core.models import Club
+from core.names import MAX_NAME, name_key
+from core.translation import choices as labelled
+from matches import records as r
+from matches.models import records_of
+from transfer.choices import ON_CORRECTIONS, ON_DUPLICATES, Choices
+from transfer.matching import Matching
+from transfer.plan import Plan
+from transfer.readers import cells, columns, dates
+from transfer.readers.plays import UNTIL_REPEAT, Reading, check_size, digest
+
+MAX_LISTED = 1000
+"""The most names or locations that one page asks about. The rest keep what is proposed."""
+MAX_REPEATS = 100
+UNSAID = [("", "–")]
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        files = [super(FilesField, self).clean(file, initial) for file in data or [None]]
+        checked(check_size, sum(file.size for file in files))
+        return files
+
+
+class UploadForm(forms.Form):
+    uploads = FilesField(label=_("Files"), help_text=_("Choose several at once if they are pages of one history."))
+
+
+class ColumnsForm(forms.Form):
+    """What each column holds, and the answers to what the readers ask."""
+
+    def __init__(self, data: Any, reading: Reading, choices: Choices) -> None:
+        super().__init__(data, initial=choices.options)
+        asked = {question.option: question for question in reading.questions}
+        sheets = asked["sheet"].choices if "sheet" in asked else [choices.options.get("sheet")]
+        sizes = [(UNTIL_REPEAT, _("Until a player repeats")), *((str(size), str(size)) for size in range(1, 21))]
+        options = {
+            "sheet": _select(_("Sheet"), [(name, name) for name in sheets]),
+            "game": forms.CharField(label=_("Game"), max_length=MAX_NAME, required=False),
+            "date": DayField(label=_("Day"), required=False),
+            "date_order": _select(_("Dates"), labelled(dates.ORDERS)),
+            "table_size": _select(_("Players at a table"), sizes),
+            "decimal_mark": _select(_("Decimal mark"), labelled(cells.MARKS)),
+            "scoring": _select(_("The results are"), labelled(r.SCORINGS)),
+        }
+        for name, field in options.items():
+            if name in asked or choices.options.get(name):
+                self.fields[name] = field
+        self.questions = [self[name] for name in self.fields]
+
+        self.roles: dict[str, tuple[str, str]] = {}  # By field: the header, and the role that it has now.
+        self.columns = []
+        for preview in reading.previews:
+            for index, (header, role) in enumerate(zip(preview.headers, preview.roles)):
+                samples = [row[index][:30] for row in preview.rows if index < len(row) and row[index]]
+                key = name_key(header) if header and preview.headers.count(header) == 1 else f"#{index + 1}"
+                name = f"column:{digest(key)}"
+                if (header or samples) and name not in self.roles and len(self.roles) < MAX_LISTED:
+                    self.roles[name] = key, role
+                    self.fields[name] = _select(header or key, labelled(columns.ROLES), [], initial=role)
+                    self.fields[name].help_text = " · ".join(samples)
+                    self.columns.append(self[name])
+
+    def store(self, choices: Choices) -> None:
+        assigned = {header: role for role, header in choices.options.get("column", ())}
+        for name, value in self.cleaned_data.items():
+            if name not in self.roles:
+                choices.options[name] = str(value or "")
+        # Once one is corrected, all are pinned as they were shown, so that no other is guessed anew.
+        if any(self.cleaned_data[name] not in ("", role) for name, (_key, role) in self.roles.items()):
+            assigned = {key: self.cleaned_data[name] or role for name, (key, role) in self.roles.items()}
+        if self.cleaned_data.get("sheet", "") != self.initial.get("sheet", ""):
+            assigned = {}
+        choices.options["column"] = [(role, header) for header, role in assigned.items()]
+
+
+class ScopeForm(forms.Form):
+    """Which of the plays belong to the club."""
+
+    first_day = DayField(label=_("From"), required=False)
+    last_day = DayField(label=_("To"), required=False)
+    locations = forms.MultipleChoiceField(label=_("Locations"), required=False, widget=forms.CheckboxSelectMultiple)
+    people = forms.MultipleChoiceField(label=_("Players"), widget=forms.CheckboxSelectMultiple)
+    as_guests = forms.BooleanField(
+        label=_("Keep sessions with unticked players, as unnamed guests"),
+        required=False,
+        help_text=_("Otherwise those sessions are left out."),
+    )
+    comments = forms.BooleanField(
+        label=_("Import comments as notes"), required=False, help_text=_("Every member can read a session's notes.")
+    )
+
+    def __init__(self, data: Any, reading: Reading, choices: Choices, club: Club) -> None:
+        super().__init__(data, initial=vars(choices) | {"comments": choices.options.get("comments")})
+        places = Counter(play.record.location for play in reading.plays).most_common(MAX_LISTED)
+        people = Counter(player for play in reading.plays for player in play.record.players).most_common(MAX_LISTED)
+        self.places = {str(number): place for number, (place, _count) in enumerate(places)}
+        self.keys = [reading.people[person].key for person, _count in people]
+        self.fields["locations"].choices = [  # type: ignore[attr-defined]
+            (str(number), _counted(place or gettext("No location"), count))
+            for number, (place, count) in enumerate(places)
+        ]
+        self.fields["people"].choices = [  # type: ignore[attr-defined]
+            (key, _counted(reading.people[person].name, count)) for key, (person, count) in zip(self.keys, people)
+        ]
+        self.fields["people"].required = bool(people)
+        self.initial["locations"] = [key for key, place in self.places.items() if place not in choices.locations_out]
+        self.initial["people"] = sorted(set(self.keys) - set(choices.people_out))
+        if len(places) < 2:
+            del self.fields["locations"]
+        self.span = [play.record.played_at.astimezone(club.zone) for play in reading.plays[:1] + reading.plays[-1:]]
+
+    def clean(self) -> None:
+        first, last = self.cleaned_data.get("first_day"), self.cleaned_data.get("last_day")
+        if first and last and last < first:
+            self.add_error("last_day", _("The last day is before the first."))
+
+    def store(self, choices: Choices) -> None:
+        data = self.cleaned_data
+        choices.first_day, choices.last_day = str(data["first_day"] or ""), str(data["last_day"] or "")
+        ticked = data.get("locations", self.places)
+        choices.locations_out = [place for key, place in self.places.items() if key not in ticked]
+        choices.people_out = sorted(set(self.keys) - set(data["people"]))
+        choices.as_guests, choices.options["comments"] = data["as_guests"], data["comments"]
+
+
+class NamesForm(forms.Form):
+    """Who and what each name is in the club, and the rules of each new game."""
+
+    def __init__(self, data: Any, plan: Plan) -> None:
+        super().__init__(data)
+        self.people, self.games = self._names("players", plan.players), self._names("games", plan.games)
+
+    def _names(self, group: str, matching: Matching[Any]) -> dict[str, list[dict[str, Any]]]:
+        entries: dict[str, list[dict[str, Any]]] = {"new": [], "known": []}
+        alike = matching.lookalikes()
+        first = {row.pk: position for position, row in reversed(matching.used.items())}
+        order = sorted(matching.used.items(), key=lambda item: (item[0] not in alike, item[1].pk > 0, item[1].search))
+        for position, row in order[:MAX_LISTED]:
+            each = matching.named[position]
+            name = f"{group}:{each.key}"
+            self.fields[name] = forms.CharField(label=each.name, max_length=MAX_NAME, initial=row.name, required=False)
+            self.fields[name].widget.attrs |= {"list": f"{group}-list", "autocomplete": "off"}
+            entry: dict[str, Any] = {"name": self[name], "alike": alike.get(position), "rules": []}
+            if group == "games" and row.pk < 0 and first[row.pk] == position:
+                rules = {
+                    "kind": _select(_("Kind"), labelled(r.KINDS), [], initial=row.kind, required=True),
+                    "scoring": _select(_("Scoring"), labelled(r.SCORINGS), [], initial=row.scoring, required=True),
+                    "rated": forms.BooleanField(label=_("Rated"), required=False, initial=row.rated),
+                }
+                self.fields |= {f"{part}:{each.key}": field for part, field in rules.items()}
+                entry["rules"] = [self[f"{part}:{each.key}"] for part in rules]
+            entries["new" if row.pk < 0 else "known"].append(entry)
+        return entries
+
+    def store(self, choices: Choices) -> None:
+        changed = set(self.changed_data)
+        for name, value in self.cleaned_data.items():
+            group, key = name.split(":")
+            if group in ("players", "games") and name in changed:
+                getattr(choices, group).pop(key, None)
+                if value:
+                    getattr(choices, group)[key] = value
+            elif group == "kind" and changed & set(parts := [name, f"scoring:{key}", f"rated:{key}"]):
+                choices.rules[key] = [self.cleaned_data[part] for part in parts]
+
+
+class RepeatsForm(forms.Form):
+    """What to do with likely duplicates and corrections: one answer for each kind, and exceptions."""
+
+    def __init__(self, data: Any, plan: Plan) -> None:
+        choices = plan.choices
+        super().__init__(data, initial=vars(choices) | choices.exceptions)
+        self.groups = {}
+        for name, repeats, answers in (
+            ("corrections", plan.corrections, labelled(ON_CORRECTIONS)),
+            ("duplicates", plan.duplicates, labelled(ON_DUPLICATES)),
+        ):
+            if not repeats:
+                continue
+            self.fields[name] = _select(_("For each of these"), answers, required=True)
+            stored = records_of(each.session for each in repeats[:MAX_REPEATS])
+            items = []
+            for play, session in repeats[:MAX_REPEATS]:
+                field = _select(plan.describe(play.record), answers, [("", _("As chosen above"))])
+                self.fields[play.keys[0]] = field
+                was = session in stored and plan.describe(stored[session])
+                items.append({"field": self[play.keys[0]], "session": session, "stored": was})
+            self.groups[name] = {"all": self[name], "listed": items, "count": len(repeats)}
+
+    def store(self, choices: Choices) -> None:
+        answers = dict(self.cleaned_data)
+        choices.duplicates = answers.pop("duplicates", choices.duplicates)
+        choices.corrections = answers.pop("corrections", choices.corrections)
+        choices.exceptions = {key: answer for key, answer in answers.items() if answer}
+
+
+def _select(
+    label: Any, options: list[Any], blank: list[Any] = UNSAID, initial: str = "", required: bool = False
+) -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=[*blank, *options], initial=initial, required=required)
+
+
+def _counted(name: str, count: int) -> str:
+    return ngettext("%(name)s (%(count)s play)", "%(name)s (%(count)s plays)", count) % {"name": name, "count": count}

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.forms.fields import DayField
+from ratings.models import Season
+
+
+class SeasonForm(forms.ModelForm):
+    first_day = DayField(label=_("First day"))
+    last_day = DayField(label=_("Last day"))
+
+    class Meta:
+        model = Season
+        fields = ["name", "first_day", "last_day", "min_sessions"]
+
+    def clean_last_day(self) -> Any:
+        last = self.cleaned_data["last_day"]
+        if last < self.cleaned_data.get("first_day", last):
+            raise forms.ValidationError(_("The last day comes before the first."))
+        return last

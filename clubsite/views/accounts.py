@@ -1,0 +1,76 @@
+"""A member's own account."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash, views
+from django.contrib.auth.forms import PasswordChangeForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from clubsite.access import for_members
+from clubsite.forms.accounts import PASSWORD_HELP, TokenForm
+from clubsite.http import Request, posted
+from clubsite.views.signup import BACKEND
+from core.names import name_key
+from players.models import Token
+
+log_in = views.LoginView.as_view(template_name="accounts/login.html", extra_context={"title": gettext_lazy("Log in")})
+
+
+class ResetView(views.PasswordResetConfirmView):
+    template_name = "accounts/reset.html"
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+    success_url = "/"
+    title = gettext_lazy("Set a new password")
+
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        form.fields["new_password1"].help_text = PASSWORD_HELP
+        return form
+
+
+@for_members
+def account(request: Request) -> HttpResponse:
+    form, secret = TokenForm(posted(request)), ""
+    if form.is_valid():
+        form, secret = TokenForm(), Token.issue(request.user, form.cleaned_data["label"])
+    return render(
+        request, "accounts/account.html", {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("pk")}
+    )
+
+
+@for_members
+@require_POST
+def revoke_token(request: Request, pk: int) -> HttpResponse:
+    get_object_or_404(request.user.tokens, pk=pk).delete()
+    messages.success(request, _("The token no longer works."))
+    return redirect("account")
+
+
+@for_members
+def password(request: Request) -> HttpResponse:
+    form = PasswordChangeForm(request.user, posted(request))
+    form.fields["new_password1"].help_text = PASSWORD_HELP
+    if form.is_valid():
+        form.save(commit=False).save(update_fields=["password"])
+        update_session_auth_hash(request, request.user)
+        messages.success(request, _("Your password is changed, and your other logins have ended."))
+        return redirect("account")
+    return render(request, "form_page.html", {"title": _("Change your password"), "form": form})
+
+
+def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Attempts count together whatever their letter case."""
+    return name_key((credentials or request.POST).get("username") or "").replace("\0", "")[:150]
+
+
+def locked_out(request: HttpRequest, *args: Any) -> HttpResponse:
+    return render(
+        request, "accounts/locked_out.html", {"minutes": settings.AXES_COOLOFF_TIME.seconds // 60}, status=429
+    )

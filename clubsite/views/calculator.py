@@ -1,0 +1,70 @@
+"""The public pages on ratings: the calculator and the explanation."""
+
+from typing import Any
+
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubsite.access import for_members, sees_results
+from clubsite.forms.calculator import PRESETS, Calculator, FillForm, address_of, leads_in_words
+from clubsite.http import Request, render_page
+from core.moments import moment
+from matches.models import Game
+from ratings.previews import table_today
+from ratings.rulebook import OVERALL, Ladder, Rulebook
+from ratings.systems import DEFAULT, SYSTEMS
+from ratings.systems.base import Contender, System
+from ratings.systems.elo import GeneralizedElo
+
+
+def _calculator(data: QueryDict, current: System) -> dict[str, Any]:
+    return {"calculator": Calculator(data, current), "systems": _systems(), "presets": PRESETS}
+
+
+def _systems() -> list[System]:
+    return [system() for system in SYSTEMS.values()]
+
+
+def calculator(request: Request) -> HttpResponse:
+    return render_page(
+        request, "calculator/calculator.html", _calculator(request.GET, Rulebook().system(OVERALL)), "update"
+    )
+
+
+@for_members
+def fill_calculator(request: Request) -> HttpResponse:
+    form = FillForm(request.GET or None)
+    if form.is_valid():
+        game, players = form.cleaned_data["game"], form.cleaned_data["players"]
+        table = table_today(Ladder(game.pk if game else 0), [player.pk for player in players], moment(timezone.now()))
+        return redirect(
+            address_of(table, [player.name for player in players], request.user.is_organizer) or "calculator"
+        )
+    context = {"title": _("Use real ratings"), "form": form, "submit": _("Fill the calculator"), "asks": True}
+    return render(request, "form_page.html", context)
+
+
+def explanation(request: Request) -> HttpResponse:
+    book = Rulebook()
+    system = book.system(OVERALL)
+    elo = system if isinstance(system, GeneralizedElo) else DEFAULT
+    own = Game.objects.filter(pk__in=book.systems).order_by("search") if sees_results(request) else []
+
+    def first_change(ratings: list[float], points: list[float]) -> float:
+        return elo.rate([[Contender(rating)] for rating in ratings], points)[0][0] - ratings[0]
+
+    context = {
+        "system": system,
+        "elo": elo,
+        "own_systems": [(game, book.systems[game.pk]) for game in own],
+        "leads": leads_in_words(elo),
+        "beat_stronger": first_change([1000, 1200], [1, 0]),
+        "beat_weaker": first_change([1200, 1000], [1, 0]),
+        "lose_to_stronger": first_change([1000, 1200], [0, 1]),
+        "narrow": first_change([1000] * 3, [11, 10, 0]),
+        "wide": first_change([1000] * 3, [100, 10, 0]),
+        "favourite": first_change([1400, 1000, 1000], [51, 50, 0]),
+    }
+    return render(request, "calculator/explanation.html", context | _calculator(QueryDict(), system))

@@ -1,0 +1,85 @@
+"""The pages that need the forecast. Each paints without it, and then asks for the part that has it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from clubsite.access import for_organizers, for_viewers
+from clubsite.forms.forecasts import OddsForm
+from clubsite.http import Request, ids_in
+from core.moments import moment
+from core.queries import query
+from ratings import odds
+from ratings.backtest import MOST_SESSIONS, backtest
+from ratings.forecast.model import Forecast
+from ratings.models import Odds
+from ratings.previews import table_today
+from ratings.rulebook import OVERALL, Ladder
+
+PATIENCE = 0.3
+
+
+def with_forecast(
+    request: Request, template: str, context: dict[str, Any], work: Callable[[Forecast], dict[str, Any]] | None
+) -> HttpResponse:
+    """A page whose `answer` partial comes by htmx, or at once if the address says `wait`."""
+    if work and (request.htmx or "wait" in request.GET):
+        try:
+            with odds.current(PATIENCE if request.htmx else -1) as forecast:
+                context |= work(forecast) | {"ready": True}
+        except odds.Busy:
+            return render(request, "components/later.html", {"again": True})
+    return render(request, f"{template}#answer" if request.htmx else template, context | {"asked": bool(work)})
+
+
+@for_viewers
+def chances(request: Request) -> HttpResponse:
+    form = OddsForm(
+        request.GET if "players" in request.GET or "go" in request.GET else None, initial=request.GET.dict()
+    )
+
+    def work(forecast: Forecast) -> dict[str, Any]:
+        game, players = form.cleaned_data["game"], list(form.cleaned_data["players"])
+        ids, now = [player.pk for player in players], moment(timezone.now())
+        chances = forecast.win_chances(game and game.pk, [[pk] for pk in ids])
+        stakes = [
+            table_today(ladder, ids, now).extremes() for ladder in [OVERALL, *([Ladder(game.pk)] if game else [])]
+        ]
+        return {"game": game, "rows": sorted(zip(players, chances, zip(*stakes)), key=lambda row: -row[1])}
+
+    return with_forecast(request, "forecasts/odds.html", {"form": form}, work if form.is_valid() else None)
+
+
+@for_viewers
+def session_odds(request: Request, pk: int) -> HttpResponse:
+    def work(forecast: Forecast) -> dict[str, Any]:
+        found = Odds.objects.filter(pk=pk).first()
+        sides: dict[int, list[str]] = {}
+        seats = "ratings_result JOIN players_player p ON p.id = player"
+        for side, name in query(f"SELECT side, name FROM {seats} WHERE session = %s ORDER BY seat", pk):
+            sides.setdefault(side, []).append(name)
+        rows = zip(map(float, found.chances.split()), sides.values()) if found else ()
+        return {"rows": sorted(rows, reverse=True), "upset": found and found.surprise <= odds.UPSET}
+
+    return with_forecast(request, "forecasts/session_odds.html", {}, work)
+
+
+@for_viewers
+def upset_marks(request: Request) -> HttpResponse:
+    """The marks for the sessions in a list that was drawn before their odds were known."""
+    try:
+        with odds.current(PATIENCE):
+            marked = [pk for pk, upset in odds.upsets(ids_in(request, "session")).items() if upset]
+    except odds.Busy:
+        marked = []
+    return render(request, "forecasts/session_odds.html#marks", {"marked": marked})
+
+
+@for_organizers
+def backtest_page(request: Request) -> HttpResponse:
+    report = backtest() if request.htmx or "wait" in request.GET else None
+    template = "forecasts/backtest.html#answer" if request.htmx else "forecasts/backtest.html"
+    return render(request, template, {"report": report, "most": MOST_SESSIONS})

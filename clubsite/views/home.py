@@ -1,0 +1,48 @@
+"""The home page, and the pages that lead to the others."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from clubsite.access import for_viewers, is_member, is_organizer, sees_results
+from clubsite.http import Request
+from clubsite.presenters.history import describe_entries
+from clubsite.presenters.sessions import load_cards
+from core.models import Entry
+from matches.models import Notice
+from players.models import Member
+from ratings.leaderboards import board_with_trends
+from ratings.timeline import find_sessions
+from transfer.rotation import copy_overdue
+
+TOP, LATEST = 10, 6
+
+
+def home(request: Request) -> HttpResponse:
+    if not sees_results(request):
+        if request.user.is_authenticated:
+            return render(request, "accounts/waiting.html")
+        return render(request, "home/welcome.html", {"set_up": Member.objects.organizers().exists()})
+    latest = find_sessions(LATEST)
+    own = find_sessions(1, player=request.user.player_id) if is_member(request) and request.user.player_id else []
+    cards = {each.pk: each for each in load_cards([*latest, *own])}
+    context: dict[str, Any] = {
+        "lines": [line for line in board_with_trends(request.club) if not line.inactive][:TOP],
+        "sessions": [cards[pk] for pk in latest if pk in cards],
+        "last": next((cards[pk] for pk in own + latest if pk in cards), None),
+    }
+    if is_member(request):
+        entries = list(
+            Notice.objects.filter(member=request.user).order_by("-entry").values_list("entry", flat=True)[:5]
+        )
+        context["notices"] = entries and describe_entries(Entry.objects.filter(pk__in=entries).newest_first())
+    if is_organizer(request):
+        context["waiting"] = Member.objects.filter(approved=False).count()
+        context["copy_overdue"] = copy_overdue(request.club)
+    return render(request, "home/home.html", context)
+
+
+@for_viewers
+def more(request: Request) -> HttpResponse:
+    return render(request, "home/more.html")

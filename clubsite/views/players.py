@@ -1,0 +1,118 @@
+"""The list of players, a player's page, and two players side by side."""
+
+from collections import Counter
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from clubsite.access import for_organizers, for_viewers
+from clubsite.anonymizing import anonymize
+from clubsite.forms.players import AnonymizeForm, PairForm
+from clubsite.http import Request, ids_in, page_of, posted, refusals_on, render_page
+from clubsite.presenters.charts import rating_chart
+from clubsite.presenters.sessions import load_cards
+from core.names import search_key
+from matches import records as r
+from matches.models import Game, games_of
+from players.models import Player
+from ratings import seasons, stats
+from ratings.leaderboards import ranks_of
+from ratings.ledger import catch_up
+from ratings.models import Standing
+from ratings.timeline import find_sessions
+
+GAMES_PER_PAGE = 20
+
+
+@for_viewers
+def player_list(request: Request) -> HttpResponse:
+    catch_up()
+    found = Player.objects.filter(search__contains=search_key(request.GET.get("q", "")))
+    page = page_of(request, found.order_by("archived", "search"))
+    standings = {
+        row.player: row for row in Standing.objects.filter(ladder=0, player__in=[player.pk for player in page])
+    }
+    rows = [(player, standings.get(player.pk)) for player in page]
+    return render_page(request, "players/list.html", {"page": page, "rows": rows}, "found")
+
+
+@for_viewers
+def player(request: Request, pk: int) -> HttpResponse:
+    found = get_object_or_404(Player, pk=pk)
+    career = stats.career(pk)
+    ladder = next((game for game in ids_in(request, "game") if game in career.played), 0)
+    page = page_of(request, [game for game, count in career.played.most_common()], GAMES_PER_PAGE)
+    lines = ranks_of(request.club, pk, [0, *page])
+    games = games_of([*page, ladder])
+
+    def game_row(game: int) -> dict[str, Any]:
+        low, high = career.scores.get(game, (None, None))
+        best = low if games[game].scoring == r.LOWEST else high
+        return {
+            "pk": game,
+            "name": games[game].name,
+            "line": lines.get(game),
+            "played": career.played[game],
+            "best": best,
+        }
+
+    context = {
+        "player": found,
+        "career": career,
+        "overall": lines.get(0),
+        "ladder": games.get(ladder),
+        "peak": stats.peak(ladder, pk),
+        "chart": rating_chart(ladder, {pk: found.name}),
+        "page": page,
+        "games": [game_row(game) for game in page if game in games],
+        "rivals": [
+            (_("Beats most often"), _rivals(career.beat, career)),
+            (_("Loses to most often"), _rivals(career.lost_to, career)),
+        ],
+        "titles": seasons.champions().filter(player=found, game=0),
+        "sessions": load_cards(find_sessions(5, player=pk)),
+    }
+    return render(request, "players/player.html", context)
+
+
+def _rivals(counts: Counter[int], career: stats.Career) -> list[tuple[int, str, int, int]]:
+    top = [pk for pk, count in counts.most_common(3)]
+    names = Player.names(set(top))
+    return [(pk, names.get(pk, ""), career.beat[pk], career.lost_to[pk]) for pk in top]
+
+
+@for_viewers
+def compare(request: Request) -> HttpResponse:
+    form = PairForm(request.GET if request.GET.get("b") else None, initial=request.GET.dict())
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid():
+        one, other = pair = form.cleaned_data["a"], form.cleaned_data["b"]
+        meetings = stats.head_to_head(one.pk, other.pk)
+        games = Game.names({meeting.game for meeting in meetings[:GAMES_PER_PAGE]})
+        context |= {
+            "pair": pair,
+            "lines": [ranks_of(request.club, each.pk, [0]).get(0) for each in pair],
+            "peaks": [stats.peak(0, each.pk) for each in pair],
+            "total": [sum(meeting[column] for meeting in meetings) for column in (1, 2, 3)],
+            "meetings": [(games[meeting.game], meeting) for meeting in meetings if meeting.game in games],
+            "chart": rating_chart(0, {each.pk: each.name for each in pair}),
+        }
+    return render(request, "players/compare.html", context)
+
+
+@for_organizers
+def anonymize_player(request: Request, pk: int) -> HttpResponse:
+    player = get_object_or_404(Player, pk=pk, anonymized=False)
+    form = AnonymizeForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            anonymize(player, request.user)
+            return redirect(player)
+    intro = _(
+        "Their name goes from every page, note and entry in the history, and their account ends. Their results stay, "
+        "so the others' ratings stand. Backups made before now still hold the name."
+    )
+    title = _("Anonymize %(name)s") % {"name": player.name}
+    return render(request, "form_page.html", {"title": title, "form": form, "intro": intro, "submit": _("Anonymize")})

@@ -1,0 +1,91 @@
+"""The recap of an evening or a season, to print or to paste into the club's chat."""
+
+from datetime import date, datetime, time, timedelta, tzinfo
+from typing import Any
+
+from django.http import HttpResponse
+from django.template.defaultfilters import date as format_date
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from clubsite.access import for_viewers
+from clubsite.forms.recaps import RecapForm
+from clubsite.http import Request
+from clubsite.presenters.sessions import Card, load_cards
+from clubsite.views.forecasts import with_forecast
+from core.figures import number, percent, signed
+from core.moments import days_span, moment, when
+from players.models import Player
+from ratings import highlights, odds, seasons
+from ratings.leaderboards import latest_moment
+from ratings.ledger import catch_up
+from ratings.models import Season
+from ratings.timeline import find_sessions
+
+MORNING = 5
+"""An evening lasts until this hour of the next day."""
+
+LISTED, RECORDS = 40, 10
+
+
+def evening_of(at: int, zone: tzinfo) -> date:
+    return (when(at).astimezone(zone) - timedelta(hours=MORNING)).date()
+
+
+def evening_span(day: date, zone: tzinfo) -> range:
+    start = datetime.combine(day, time(MORNING), zone)
+    return range(moment(start), moment(start + timedelta(days=1)))
+
+
+@for_viewers
+def recap(request: Request) -> HttpResponse:
+    catch_up()
+    form, zone = RecapForm(request.GET), request.club.zone
+    form.is_valid()
+    season = form.cleaned_data.get("season")
+    day = form.cleaned_data.get("day") or evening_of(latest_moment() or moment(timezone.now()), zone)
+    span = days_span(season.first_day, season.last_day, zone) if season else evening_span(day, zone)
+    title = season.name if season else format_date(day)
+
+    def summary(*_forecast: Any) -> dict[str, Any]:
+        facts = _facts(span, season)
+        sessions = [] if season else load_cards(find_sessions(LISTED, span=span)[::-1])
+        text = [
+            f"{request.club.name}: {title}",
+            *(f"{label}: {fact}" for label, fact in facts),
+            "",
+            *map(_line, sessions),
+        ]
+        return {"facts": facts, "sessions": sessions, "text": "\n".join(text).strip()}
+
+    context = {"form": form, "heading": title} | ({} if request.htmx else summary())
+    return with_forecast(request, "recaps/recap.html", context, summary if request.htmx or odds.is_behind() else None)
+
+
+def _line(card: Card) -> str:
+    results = (" ".join(filter(None, ["🏆" * row.won, row.name, number(row.seat.score)])) for row in card.rows)
+    return f"{card.game}: {', '.join(results)}"
+
+
+def _facts(span: range, season: Season | None) -> list[tuple[str, str]]:
+    sessions, players = highlights.counts(span)
+    if not sessions:
+        return []
+    facts = [(_("Sessions"), str(sessions)), (_("Players"), str(players))]
+    if season:
+        facts += [(_("Champion"), final.player.name) for final in seasons.champions().filter(season=season, game=0)]
+    climber, records = highlights.biggest_climber(span), highlights.records_broken(span)[:RECORDS]
+    names = Player.names({*(record[1] for record in records), *(climber or ())[:1]})
+    if climber:
+        facts.append((_("Biggest climber"), f"{names[climber[0]]} {signed(climber[1])}"))
+    if upset := highlights.biggest_upset(span):
+        for card in load_cards([upset.session]):
+            sides = list(zip(card.verdict.rated_sides, map(float, upset.chances.split())))
+            side, chance = max(sides, key=lambda pair: pair[0].points or 0)
+            values = {
+                "name": ", ".join(card.names[pk] for pk in side.players),
+                "game": card.game,
+                "chance": percent(chance),
+            }
+            facts.append((_("Biggest upset"), _("%(name)s at %(game)s, with a chance of %(chance)s") % values))
+    return facts + [(_("New record"), f"{game}, {number(score)} ({names[player]})") for game, player, score in records]

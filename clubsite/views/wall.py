@@ -1,0 +1,44 @@
+"""The display for the club's TV."""
+
+from django.http import Http404, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
+
+from clubsite.http import Request, ids_in, public_url, render_page
+from clubsite.presenters.sessions import load_cards
+from clubsite.views.recaps import evening_of, evening_span
+from core.moments import moment
+from players.models import Link
+from ratings.leaderboards import board_with_trends
+from ratings.models import Season
+from ratings.timeline import find_sessions
+
+LINES, RESULTS, MOST_TONIGHT = 10, 5, 60
+
+
+def wall(request: Request, token: str) -> HttpResponse:
+    """Each turn shows the next table and the next few of tonight's results."""
+    if not Link.opens(Link.WALL, token):
+        if request.htmx:
+            return HttpResponseClientRefresh()
+        raise Http404
+    club, turn, today = request.club, max([0, *ids_in(request, "turn")]), timezone.localdate()
+    tonight = find_sessions(MOST_TONIGHT, span=evening_span(evening_of(moment(timezone.now()), club.zone), club.zone))
+    sessions = load_cards(tonight or find_sessions(RESULTS))
+    tables = [
+        (_("Overall"), 0, None),
+        *((season.name, 0, season) for season in Season.objects.filter(first_day__lte=today, last_day__gte=today)),
+        *dict.fromkeys((card.game, card.record.game, None) for card in sessions if not card.verdict.unrated),
+    ]
+    title, game, season = tables[turn % len(tables)]
+    first = turn % max(1, -(-len(sessions) // RESULTS)) * RESULTS
+    context = {
+        "table": title,
+        "lines": [line for line in board_with_trends(club, game, season) if not line.inactive][:LINES],
+        "tonight": bool(tonight),
+        "sessions": sessions[first : first + RESULTS],
+        "next_turn": turn + 1,
+        "log_url": public_url(request, "/sessions/new/"),
+    }
+    return render_page(request, "wall/wall.html", context, "turn")

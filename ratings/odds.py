@@ -1,0 +1,160 @@
+"""Keeping the forecast up to date, on demand and outside the write lock.
+
+A change of results deletes the odds and checkpoints from its moment on, and that is all it costs a save. Each
+process keeps a forecast in memory, which is good for as long as its checkpoint exists.
+"""
+
+import json
+import secrets
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from core.moments import BEGINNING, END
+from core.queries import id_list, query
+from core.writes import insert_rows, write_lock
+from ratings.forecast.constants import Constants
+from ratings.forecast.model import Forecast
+from ratings.forecast.session import Session
+from ratings.ledger import catch_up
+from ratings.models import Checkpoint, Odds
+from ratings.queries import Position, each_rated_result
+from ratings.replay import ResultRow
+
+UPSET = 0.5
+"""A session is an upset if its winners had at most this much of an even share of the chances."""
+
+SAVE_EVERY = 2000
+SAVE_BEHIND = 200
+"""The state is stored this many sessions before the latest, since most corrections come after that."""
+
+KEPT_CHECKPOINTS = 50
+
+
+class Busy(Exception):
+    """Another request is bringing the forecast up to date."""
+
+
+@dataclass
+class _Memory:
+    forecast: Forecast = field(default_factory=Forecast)
+    position: Position = (BEGINNING, 0)
+    token: str = ""
+    unsaved: int = 0  # Sessions learned since the stored state.
+
+
+_lock = threading.Lock()
+_memory = _Memory()
+
+
+def forget(since: int, **_: Any) -> None:
+    query("DELETE FROM ratings_odds WHERE at >= %s", since)
+    query("DELETE FROM ratings_checkpoint WHERE at >= %s", since)
+
+
+def rated_sessions(span: range = range(BEGINNING, END)) -> Iterator[tuple[int, Session]]:
+    """Each rated session's id and what a forecast reads of it, in playing order."""
+    for pk, group in groupby(each_rated_result(0, span, ResultRow._fields.index("scoring") + 1), itemgetter(0)):
+        sides = [list(side) for _, side in groupby(group, itemgetter(3))]
+        _, at, *_, game, scoring = sides[0][0]
+        yield (
+            pk,
+            Session(game, at, scoring, [[row[2] for row in side] for side in sides], [side[0][4] for side in sides]),
+        )
+
+
+@contextmanager
+def current(patience: float = -1) -> Iterator[Forecast]:
+    """The forecast after every rated session, with all odds stored. Raises Busy after `patience` seconds."""
+    global _memory
+    if not _lock.acquire(timeout=patience):
+        raise Busy
+    try:
+        memory, _memory = _memory, _Memory()  # If catching up fails, the half-taught forecast is dropped.
+        catch_up()
+        if not Checkpoint.objects.filter(pk=memory.token).exists():
+            del memory
+            memory = _stored()
+        _advance(memory)
+        _memory = memory
+        yield memory.forecast
+    finally:
+        _lock.release()
+
+
+def upsets(sessions: Iterable[int]) -> dict[int, bool]:
+    """Whether each was an upset, for those whose odds are stored."""
+    rows = query(f"SELECT session, surprise FROM ratings_odds WHERE session IN {id_list(sessions)}")
+    return {session: surprise <= UPSET for session, surprise in rows}
+
+
+def is_behind() -> bool:
+    return _last("ratings_odds") < latest_rated()
+
+
+def latest_rated(back: int = 0) -> Position:
+    """The position of the latest rated session, or of one so many before it. The beginning, if there is none."""
+    return _last("ratings_result WHERE seat = 0 AND points IS NOT NULL", back)
+
+
+def _last(rows: str, back: int = 0) -> Position:
+    found = query(f"SELECT at, session FROM {rows} ORDER BY at DESC, session DESC LIMIT 1 OFFSET %s", back)
+    return found[0] if found else (BEGINNING, 0)
+
+
+def _stored() -> _Memory:
+    if saved := Checkpoint.objects.exclude(state="").order_by("at", "session").last():
+        forecast = Forecast.from_json(json.loads(saved.state))
+        if forecast.constants == Constants():
+            return _Memory(forecast, (saved.at, saved.session), saved.token)
+    return _Memory()
+
+
+def _advance(memory: _Memory) -> None:
+    if memory.position >= latest_rated():
+        return
+    with write_lock():
+        catch_up()
+        end, token = latest_rated(), secrets.token_hex(16)
+        if memory.token and not Checkpoint.objects.filter(pk=memory.token).exists():
+            vars(memory).update(vars(_Memory()))
+        late = latest_rated(SAVE_BEHIND)
+        Checkpoint.objects.create(token=token, at=end[0], session=end[1])
+    span = range(memory.position[0], end[0] + 1)
+    fresh = ((pk, session) for pk, session in rated_sessions(span) if memory.position < (session.at, pk) <= end)
+    odds, saved = [], None
+    for pk, session in fresh:
+        odds.append((session.at, pk, *_odds(memory.forecast, session)))
+        memory.forecast.learn(session)
+        memory.unsaved += 1
+        if memory.unsaved >= SAVE_EVERY and (session.at, pk) >= late:
+            saved = Checkpoint(secrets.token_hex(16), session.at, pk, json.dumps(memory.forecast.to_json()))
+            memory.unsaved = 0
+    memory.position, memory.token = end, token
+    with write_lock():
+        catch_up()
+        if Checkpoint.objects.filter(
+            pk=token
+        ).exists():  # Otherwise a correction came in, and the next call starts over.
+            stored = _last("ratings_odds")
+            insert_rows(Odds, ("at", "session", "chances", "surprise"), [row for row in odds if row[:2] > stored])
+            _keep(saved)
+
+
+def _odds(forecast: Forecast, session: Session) -> tuple[str, float]:
+    chances, best = forecast.win_chances(session.game, session.sides), max(session.points)
+    winners = [chance for chance, points in zip(chances, session.points) if points == best]
+    return " ".join([f"{chance:.4g}" for chance in chances]), sum(winners) * len(chances) / len(winners)
+
+
+def _keep(saved: Checkpoint | None) -> None:
+    """Store a new state, and drop the checkpoints that are no longer worth their room."""
+    if saved:
+        saved.save()
+    newest = Checkpoint.objects.order_by("-at", "-session").values_list("pk", flat=True)
+    spare = [*newest.exclude(state="")[2:], *newest.filter(state="")[KEPT_CHECKPOINTS:]]
+    Checkpoint.objects.filter(pk__in=spare).delete()

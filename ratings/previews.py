@@ -1,0 +1,132 @@
+"""What the ratings would be: for a session not yet saved, for other settings, or for a history not yet imported."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from core.models import Club
+from core.moments import moment
+from core.queries import MAX_ID, query
+from matches.records import Record
+from matches.results import WALKED_OUT, Verdict
+from players.models import Player
+from ratings.leaderboards import Line, board, ranked
+from ratings.ledger import catch_up
+from ratings.queries import NOW, changes_before, rated_results, states_of
+from ratings.replay import Row, replay
+from ratings.rulebook import OVERALL, Ladder, Rulebook
+from ratings.systems.base import Contender, System, mean_rating
+
+
+class Stake(NamedTuple):
+    """One player's figures in one session on one ladder."""
+
+    player: int
+    prior: float
+    rating: float
+    fee: float
+    earned: float
+    deviation: float | None
+
+    @property
+    def change(self) -> float:
+        return self.rating - self.prior
+
+
+@dataclass
+class Table:
+    """A rated session as a ladder's system sees it."""
+
+    system: System
+    players: list[list[int]]
+    sides: list[list[Contender]]
+    points: list[float]
+    at: int = 0
+    weight: float = 1
+
+    def extremes(self) -> list[tuple[float, float]]:
+        """For each of a table's single players, the change if they alone win and if they alone lose."""
+        seats = range(len(self.sides))
+
+        def change(seat: int, sign: int) -> float:
+            return replace(self, points=[sign * (other == seat) for other in seats]).stakes()[seat].change
+
+        return [(change(seat, 1), change(seat, -1)) for seat in seats]
+
+    def working(self, labels: list[str]) -> tuple[list[str], list[tuple]]:
+        """The headings of the system's working, and for each side its label, rating, points and figures."""
+        columns = self.system.working(self.sides, self.points, self.at)
+        points = [None if own == WALKED_OUT else own for own in self.points]
+        return list(columns), list(zip(labels, map(mean_rating, self.sides), points, zip(*columns.values())))
+
+    def stakes(self) -> list[Stake]:
+        seats = [seat for ids, side in zip(self.players, self.sides) for seat in zip(ids, side)]
+        steps = self.system.rate(self.sides, self.points, self.at, self.weight)
+        return [Stake(player, state.rating, *step[:4]) for (player, state), step in zip(seats, steps)]
+
+
+def tables(record: Record, verdict: Verdict, session: int = MAX_ID) -> dict[Ladder, Table]:
+    """A record on the overall ladder and its game's, in place of the stored session with that id if there is one."""
+    if verdict.unrated:
+        return {}
+    catch_up()
+    book, at = Rulebook(), moment(record.played_at)
+    players = [side.players for side in verdict.rated_sides]
+    points = [side.points for side in verdict.sides if side.points is not None]
+    stored_at = query("SELECT MIN(at) FROM ratings_result WHERE session = %s", session)[0][0]
+    since = at if stored_at is None else min(at, stored_at)
+    found = {}
+    for ladder in (OVERALL, Ladder(record.game)):
+        # A session that is moved later must not meet its own old effect, so what lies between is replayed without it.
+        between = rated_results(ladder.game, range(since, at + 1)) if since < at else []
+        between = [row for row in between if (since, session) < (row[1], row[0]) < (at, session)]
+        involved = {*record.players, *(row[2] for row in between)}
+        states = book.contenders(ladder, involved, states_of(changes_before(ladder, (since, session), involved)))
+        deque(replay(book.system(ladder), states, between), maxlen=0)
+        sides = [[states[player] for player in side] for side in players]
+        found[ladder] = Table(book.system(ladder), players, sides, points, at, record.weight)
+    return found
+
+
+def trial_board(club: Club, book: Rulebook, game: int, results: list[Row], inactive: Iterable[int] = ()) -> list[Line]:
+    """The board that these rated results, in playing order, would give under a rulebook."""
+    states, hidden = book.contenders(Ladder(game), {row[2] for row in results}, {}), set(inactive)
+    deque(replay(book.system(Ladder(game)), states, results), maxlen=0)
+    names = Player.names(states)
+    lines = [
+        Line(
+            player,
+            names.get(player, ""),
+            state.rating,
+            state.deviation,
+            state.sessions,
+            state.wins,
+            None,
+            player in hidden,
+        )
+        for player, state in states.items()
+    ]
+    return ranked(lines, club.min_sessions)
+
+
+def side_by_side(today: list[Line], then: list[Line]) -> list[tuple[str, list[Line | None]]]:
+    """Each player's name with their line on two boards, in the order of the second."""
+    boards = [{line.player: line for line in lines} for lines in (today, then)]
+    return [(line.name, [each.get(player) for each in boards]) for player, line in (boards[1] | boards[0]).items()]
+
+
+def boards_under(club: Club, game: int, system: System) -> tuple[list[Line], list[Line]]:
+    """A ladder's board as it is, and as it would be under another system."""
+    today, book = board(club, game), Rulebook()
+    book.systems[game] = system
+    return today, trial_board(club, book, game, rated_results(game), [line.player for line in today if line.inactive])
+
+
+def table_today(ladder: Ladder, players: list[int], at: int) -> Table:
+    """These players with their present ratings, finishing in the order given."""
+    catch_up()
+    book = Rulebook()
+    states = book.contenders(ladder, players, states_of(changes_before(ladder, NOW, players)))
+    sides = [[states[player]] for player in players]
+    return Table(book.system(ladder), [[player] for player in players], sides, list(range(len(players), 0, -1)), at)

@@ -1,0 +1,208 @@
+"""From a reading to what an import would store. It writes nothing, so the preview and the import share it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from operator import itemgetter
+
+from django.utils.translation import gettext
+
+from core.messages import Phrase, Refusal, gettext_noop
+from core.models import Club
+from core.moments import moment
+from core.queries import MAX_ID
+from matches import records as r
+from matches.checks import check_record
+from matches.models import Game
+from matches.results import GameRules, judge
+from players.models import Player
+from ratings.leaderboards import Line, board, latest_moment
+from ratings.previews import trial_board
+from ratings.queries import rated_results
+from ratings.replay import RATING_INPUTS, results_of
+from ratings.rulebook import Rulebook
+from ratings.systems.base import DAY
+from transfer.choices import ADD, APPLY, ON_CORRECTIONS, Choices
+from transfer.matching import Matching
+from transfer.readers.plays import Play, Question, Reading, Remark
+from transfer.readers.scoring import propose, settle
+from transfer.repeats import History, Repeat
+
+TALLY = {
+    "added": gettext_noop("Added as sessions"),
+    "corrected": gettext_noop("Corrections"),
+    "known": gettext_noop("Imported before"),
+    "duplicates": gettext_noop("Skipped as likely duplicates"),
+    "left_out": gettext_noop("Left out by choice"),
+    "skipped": gettext_noop("Cannot be sessions"),
+}
+"""What can become of a play. Each play of the files is counted under one."""
+
+
+class Plan:
+    """Takes the reading over: its records get the club's ids, and its problems and questions are added to."""
+
+    def __init__(self, reading: Reading, choices: Choices, club: Club) -> None:
+        self.reading, self.choices, self.club = reading, choices, club
+        self.players = Matching(Player, reading.people, choices.players)
+        self.games = Matching(Game, reading.titles, choices.games)
+        self.history = History(reading.plays)
+        wanted = [play for play in self.history.fresh if self._belongs(play)]
+        self.added = self._resolved(wanted)
+
+        self.duplicates = self.history.duplicates(self.added, club.zone)
+        self.doubles = [each for each in self.duplicates if self._decision(each, choices.duplicates) != ADD]
+        self.corrections = self.history.corrections(
+            _without(self.added, self.duplicates), {each.session for each in self.duplicates}
+        )
+        decided = [(each, self._decision(each, choices.corrections)) for each in self.corrections]
+        self.corrected = [each for each, decision in decided if decision == APPLY]
+        declined = [each for each, decision in decided if decision not in (APPLY, ADD)]
+        self.added = _without(self.added, [*self.doubles, *self.corrected, *declined])
+        if undecided := next((each for each, decision in decided if not decision), None):
+            text = gettext_noop("“%(play)s” differs in one value from a row imported before. Is it a correction?")
+            remark = remark_on(undecided.play, text, play=self.describe(undecided.play.record))
+            reading.questions.append(Question("corrections", remark, tuple(ON_CORRECTIONS)))
+        self.tally = {
+            "added": len(self.added),
+            "corrected": len(self.corrected),
+            "known": len(reading.plays) - len(self.history.fresh),
+            "duplicates": len(self.doubles),
+            "left_out": len(self.history.fresh) - len(wanted) + len(declined),
+            "skipped": len(reading.skipped),
+        }
+
+    @cached_property
+    def unrated(self) -> dict[str, list[Play]]:
+        """The added plays that will not be rated, by a key of UNRATED."""
+        found = defaultdict(list)
+        for play in self.added:
+            if reason := judge(play.record, self.rules[play.record.game]).unrated:
+                found[reason].append(play)
+        return dict(found)
+
+    def board(self) -> list[Line]:
+        """The overall leaderboard as it would be."""
+        today = board(self.club)
+        incoming = {each.session: each.play.record for each in self.corrected}
+        rows = [row for row in rated_results() if row[0] not in incoming]
+        incoming |= {MAX_ID + number: play.record for number, play in enumerate(self.added)}
+        last_seen = {row[2]: row[1] for row in rows}
+        for session, record in incoming.items():
+            results = results_of(session, record, self.rules[record.game])
+            rows += [row[:RATING_INPUTS] for row in results if row.points is not None]
+            at = moment(record.played_at)
+            last_seen |= {player: max(at, last_seen.get(player, at)) for player in record.players}
+        rows.sort(key=itemgetter(1, 0))
+        latest = max(latest_moment(), *last_seen.values(), 0)
+        inactive = {player for player, at in last_seen.items() if at < latest - self.club.inactive_days * DAY}
+        if latest == latest_moment():
+            inactive -= {line.player for line in today if not line.inactive}
+        lines = trial_board(self.club, Rulebook(), 0, rows, inactive)
+        for line in lines:
+            line.name = self.players.by_id[line.player].name
+        return lines
+
+    def describe(self, record: r.Record) -> str:
+        """A session in one line, for telling it from others."""
+        seats = []
+        for seat in record.seats:
+            name = "?" if seat.player is None else self.players.by_id[seat.player].name
+            won = seat.outcome in (r.WIN, r.DRAW)
+            place = f"#{seat.place}" if seat.place else f"({gettext(r.OUTCOMES[seat.outcome]).lower()})" if won else ""
+            seats.append(" ".join(filter(None, (name, "" if seat.score is None else f"{seat.score:.12g}", place))))
+        day = record.played_at.astimezone(self.club.zone).date()
+        return f"{day} {self.games.by_id[record.game].name}: {', '.join(seats)}"
+
+    def _decision(self, repeat: Repeat, default: str) -> str:
+        return self.choices.exceptions.get(repeat.play.keys[0], default)
+
+    @cached_property
+    def _outsiders(self) -> set[int]:
+        keys = set(self.choices.people_out)
+        return {position for position, person in enumerate(self.reading.people) if person.key in keys}
+
+    def _belongs(self, play: Play) -> bool:
+        record, choices = play.record, self.choices
+        if choices.first_day or choices.last_day:
+            day = record.played_at.astimezone(self.club.zone).date().isoformat()
+            if not choices.first_day <= day <= (choices.last_day or day):
+                return False
+        if strangers := [seat for seat in record.seats if seat.player in self._outsiders]:
+            for seat in strangers:
+                seat.player, seat.role = None, r.GUEST
+            if not (choices.as_guests and record.players):
+                return False
+        return record.location not in choices.locations_out
+
+    def _resolved(self, plays: list[Play]) -> list[Play]:
+        """Put the club's ids and rules into the records, and check each as the logging form does."""
+        stated = self._match(plays)
+        self.rules = {row.pk: row.rules for row in self.games.used.values()}
+        names = {row.pk: row.name for row in self.players.used.values()}
+        if self.reading.problems:
+            return []
+        for play in plays:
+            record = play.record
+            own, record.game = stated[record.game], self.games.used[record.game].pk
+            for seat in record.seats:
+                if seat.player is not None:
+                    seat.player = self.players.used[seat.player].pk
+            _fit(play, own, self.rules[record.game])
+            try:
+                check_record(record, self.rules[record.game], names, self.club)
+            except Refusal as refusal:
+                self._refuse(play, refusal)
+        return plays
+
+    def _match(self, plays: list[Play]) -> dict[int, GameRules]:
+        """Find every player and game. Returns the rules by which the plays of each title are read."""
+        by_title = defaultdict(list)
+        for play in plays:
+            by_title[play.record.game].append(play.record)
+            try:
+                self.games.row(play.record.game)
+                self.players.keep_apart(play.record.players)
+            except Refusal as refusal:
+                self._refuse(play, refusal)
+        stated, ruled = {}, set()
+        for position, game in self.games.used.items():
+            title = self.reading.titles[position]
+            rules = title.rules
+            if game.pk < 0 and game.pk not in ruled:
+                ruled.add(game.pk)
+                if chosen := self.choices.rules.get(title.key):
+                    rules = GameRules(*chosen)
+                game.kind, game.scoring, game.rated = rules or propose(by_title[position])
+            stated[position] = rules or game.rules
+        return stated
+
+    def _refuse(self, play: Play, refusal: Refusal) -> None:
+        self.reading.file = play.file
+        self.reading.refuse(play.row, refusal)
+
+
+def _fit(play: Play, stated: GameRules, game: GameRules) -> None:
+    """Give a record the kind and scoring that the file bears out, where they are not its game's anyway."""
+    record = play.record
+    if not play.settled:
+        # Files call a game competitive and scored unless their owner says otherwise, so the club may know better.
+        if stated.kind == r.COMPETITIVE:
+            stated = stated._replace(kind=game.kind)
+        if game.scoring == r.OUTCOME and any(seat.outcome for seat in record.seats):
+            stated = stated._replace(scoring=r.OUTCOME)
+        stated = GameRules(record.kind or stated.kind, settle(record, stated))
+        record.kind = record.scoring = ""
+    if stated.kind != game.kind:
+        record.kind = record.kind or stated.kind
+    if stated.scoring != game.scoring:
+        record.scoring = record.scoring or stated.scoring
+
+
+def _without(plays: list[Play], repeats: Iterable[Repeat]) -> list[Play]:
+    gone = {id(each.play) for each in repeats}
+    return [play for play in plays if id(play) not in gone]
+
+
+def remark_on(play: Play, text: str, /, **values: object) -> Remark:
+    return Remark(play.file, play.row, Phrase(text, values))

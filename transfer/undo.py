@@ -1,0 +1,72 @@
+"""Taking an import back, apart from what people have built on it since."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from core.changelog import log
+from core.models import Alias, Entry, Named
+from core.queries import chunks, id_list, query
+from core.writes import write_lock
+from matches import store
+from matches.models import Game, Session
+from players.models import Member, Player
+from transfer.models import Import, Mark
+
+
+def touched(batch: Import, subject: str) -> QuerySet[Entry, Any]:
+    """The ids of the sessions, players or games that someone has changed since the import."""
+    return Entry.objects.filter(subject=subject, pk__gt=batch.last_entry).values_list("subject_id", flat=True)
+
+
+def spared_sessions(batch: Import) -> QuerySet[Session]:
+    own = batch.marks.exclude(fate=Mark.DUPLICATE).values("session")
+    return Session.objects.filter(pk__in=own).filter(pk__in=touched(batch, "session"))
+
+
+def undo(batch: Import, actor: Member | None) -> None:
+    with write_lock():
+        batch.refresh_from_db()
+        if batch.undone:
+            return
+        edited = set(touched(batch, "session"))
+        own = Entry.objects.filter(subject="session", pk__range=(batch.first_entry + 1, batch.last_entry))
+        for entry in own:
+            if entry.subject_id not in edited:
+                store.revert(entry, actor)
+        marks = batch.marks.values_list("session", "fate")
+        added = {session for session, fate in marks if fate == Mark.ADDED} - edited
+        for chunk in chunks(added, 5000):
+            # Deleting the seats first saves loading each one. The sessions' signal stands for them.
+            query(f"DELETE FROM matches_score WHERE session_id IN {id_list(chunk)}")
+            Session.objects.filter(pk__in=chunk).delete()
+        query(f"DELETE FROM transfer_mark WHERE session IN {id_list(added)}")
+        query(
+            f"DELETE FROM transfer_mark WHERE batch_id = %s AND (fate = %s OR session NOT IN {id_list([0, *edited])})",
+            batch.pk,
+            Mark.DUPLICATE,
+        )
+        query(f"DELETE FROM core_alias WHERE id IN {id_list(batch.aliases)} AND target NOT IN {_anonymized()}")
+        _remove_unused(Player, batch.players, batch)
+        _remove_unused(Game, batch.games, batch)
+        batch.undone = True
+        batch.save()
+        log(actor, "import", batch.pk, "undone", after={"sessions": len(added)})
+
+
+def _anonymized() -> str:
+    return id_list([0, *Player.objects.filter(anonymized=True).values_list("pk", flat=True)])
+
+
+def _remove_unused(model: type[Named], ids: list[int], batch: Import) -> None:
+    """Delete the rows that nobody has edited and nothing refers to: no session, account or setting."""
+    in_use = Q(pk__in=touched(batch, str(model._meta.model_name)))
+    for relation in model._meta.get_fields(include_hidden=True):
+        if relation.auto_created and not relation.concrete:
+            column = relation.field.name  # type: ignore[union-attr]
+            referring = relation.related_model._base_manager.filter(**{f"{column}__isnull": False})  # type: ignore[union-attr]
+            in_use |= Q(pk__in=referring.values(column))
+    for chunk in chunks(ids, 5000):
+        unused = model.objects.filter(pk__in=chunk).exclude(in_use)
+        Alias.of(model).filter(target__in=unused.values("pk")).delete()
+        unused.delete()
