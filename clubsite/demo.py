@@ -3,10 +3,10 @@
 import random
 from datetime import date, datetime, time, timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from core.models import Club
-from core.writes import write_lock
 from matches import records as r
 from matches import store
 from matches.models import Game
@@ -39,7 +39,7 @@ GAMES = (
 
 def build_club() -> None:
     chance, today = random.Random(7), timezone.now().date()
-    with write_lock():
+    with transaction.atomic():
         club = Club.objects.load()
         club.name, club.public = "The Crooked Meeple", True
         club.save()

@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
-from django.forms.models import model_to_dict
 
 from core.models import Entry
 from core.writes import write_lock
@@ -34,7 +33,8 @@ def log(
 
 
 def values_of(row: models.Model) -> dict[str, Any]:
-    return json.loads(json.dumps(model_to_dict(row, exclude=["id"]), cls=DjangoJSONEncoder))
+    fields = [field for field in row._meta.fields if field.editable and not field.primary_key]
+    return json.loads(json.dumps({field.name: field.value_from_object(row) for field in fields}, cls=DjangoJSONEncoder))
 
 
 def save_logged(row: models.Model, actor: AbstractBaseUser | None) -> Values:

@@ -11,14 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.names import MAX_NAME, is_storable, name_key, search_key, tidy
-from core.queries import id_list, query
 from core.writes import LockedModel, LockedQuerySet
 
 
 class ClubQuerySet(LockedQuerySet["Club"]):
     def load(self) -> "Club":
-        found = list(self.raw("SELECT * FROM core_club"))
-        return found[0] if found else self.get_or_create(pk=1)[0]
+        return self.first() or self.get_or_create(pk=1)[0]
 
 
 class Club(LockedModel):
@@ -91,7 +89,7 @@ class Named(LockedModel):
 
     @classmethod
     def names(cls, ids: Iterable[int]) -> dict[int, str]:
-        return dict(query(f"SELECT id, name FROM {cls._meta.db_table} WHERE id IN {id_list(ids)}"))
+        return dict(cls.objects.filter(pk__in=ids).values_list("pk", "name"))
 
     @classmethod
     def find(cls, name: str) -> Self | None:

@@ -1,37 +1,66 @@
 """The one write lock, and the models that take it and announce their changes however they are written."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import chain
 from typing import Any, ClassVar, Self, TypeVar
 
-from django.db import connection, models, transaction
-from django.dispatch import Signal
+from django.db import models, transaction
 
-from core.queries import chunks, query
+from core.queries import WRITES, lock
+from core.signals import bulk_changed
 
 M = TypeVar("M", bound=models.Model)
-LOCK_ID = int.from_bytes(b"clubsite")
 
-bulk_changed = Signal()
-"""Sent for a queryset's writes, with `rows` (the instances) and `fields` (names, or None if rows came or went)."""
 
-_held: ContextVar[bool] = ContextVar("write_lock_held", default=False)
+J = TypeVar("J")
+
+# What the outermost write lock must do before it commits. None while no lock is held.
+_jobs: ContextVar[dict[type, Any] | None] = ContextVar("jobs", default=None)
 
 
 @contextmanager
 def write_lock() -> Iterator[None]:
-    """A transaction that no other writer overlaps. Take it before reading anything that the write depends on."""
+    """A transaction that no other writer overlaps. Take it before reading anything that the write depends on.
+
+    Ratings follow the writes as the outermost lock ends, so read them before writing, or after the lock.
+    """
     with transaction.atomic():
-        # SQLite's transactions are IMMEDIATE, so there the whole database is locked already.
-        if not _held.get() and connection.vendor != "sqlite":
-            query("SELECT pg_advisory_xact_lock(%s)", LOCK_ID)
-        token = _held.set(True)
+        if _jobs.get() is not None:
+            yield
+            return
+        lock(WRITES)
+        jobs: dict[type, Any] = {}
+        token = _jobs.set(jobs)
+        try:
+            yield
+            while jobs:
+                _, job = jobs.popitem()
+                job.run()
+        finally:
+            _jobs.reset(token)
+
+
+@contextmanager
+def before_commit(kind: type[J]) -> Iterator[J]:
+    """The transaction's one job of this kind, to add work to. The outermost write lock calls its `run` as it ends."""
+    if (jobs := _jobs.get()) is not None:
+        yield jobs.setdefault(kind, kind())
+        return
+    with write_lock(), before_commit(kind) as job:
+        yield job
+
+
+@contextmanager
+def rehearsal() -> Iterator[None]:
+    """For a preview: each write inside takes full effect, ratings included, and in the end all are rolled back."""
+    with write_lock():
+        token = _jobs.set(None)
         try:
             yield
         finally:
-            _held.reset(token)
+            _jobs.reset(token)
+        transaction.set_rollback(True)
 
 
 class LockedQuerySet(models.QuerySet[M]):
@@ -51,8 +80,9 @@ class LockedQuerySet(models.QuerySet[M]):
 
     def delete(self) -> tuple[int, dict[str, int]]:
         with write_lock():
-            bulk_changed.send(self.model, rows=list(self.all()), fields=None)
             return super().delete()
+
+    delete.queryset_only = True  # type: ignore[attr-defined]  # Or `Session.objects.delete()` would delete them all.
 
 
 class LockedModel(models.Model):
@@ -71,38 +101,3 @@ class LockedModel(models.Model):
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         with write_lock():
             return super().delete(*args, **kwargs)
-
-
-def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Insert plain values several times faster than `bulk_create`. It sends no signal."""
-    table, names = model._meta.db_table, [f'"{name}"' for name in columns]
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
-            with cursor.copy(f"COPY {table} ({', '.join(names)}) FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-            return
-        for batch in chunks(rows, 999 // len(names)):
-            # The driver binds None several times slower than a number, so columns with nothing else are left out.
-            filled = {
-                name: values
-                for name, values in zip(names, zip(*batch))
-                if values[0] is not None or values.count(None) < len(batch)
-            }
-            marks = ", ".join([f"({', '.join('?' * len(filled))})"] * len(batch))
-            values = list(chain.from_iterable(zip(*filled.values())))
-            connection.connection.execute(f"INSERT INTO {table} ({', '.join(filled)}) VALUES {marks}", values)
-
-
-@contextmanager
-def roomy_cache() -> Iterator[None]:
-    """Let SQLite keep more in memory during a large write. Each thread has its own cache, so the usual one is small."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    [(usual,)] = query("PRAGMA cache_size")
-    query("PRAGMA cache_size = -150000")
-    try:
-        yield
-    finally:
-        connection.connection.execute(f"PRAGMA cache_size = {usual}")

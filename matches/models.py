@@ -1,5 +1,6 @@
 from collections.abc import Iterable, Iterator
-from datetime import UTC
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from django.db import models
@@ -9,16 +10,14 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Entry, Named
-from core.queries import chunks, id_list, query
+from core.queries import chunks
 from core.translation import choices
 from core.writes import LockedModel
 from matches import records as r
 from matches.checks import check_score, check_time
-from matches.results import GameRules
+from matches.results import GameRules, judge
 from matches.sums import MAX_SCORE
 from players.models import Member, Player
-
-SEAT_COLUMNS = ("player_id", *r.SEAT_FIELDS[1:])
 
 
 class Game(Named):
@@ -34,6 +33,11 @@ class Game(Named):
     @property
     def rules(self) -> GameRules:
         return GameRules(self.kind, self.scoring, self.rated)
+
+    def sessions_lost_since(self, old: GameRules) -> int:
+        """How many of its sessions are rated under the old rules, and not under its own."""
+        records = each_record(self.sessions.values_list("pk", flat=True))
+        return sum(not judge(each, old).unrated and bool(judge(each, self.rules).unrated) for _pk, each in records)
 
 
 class Session(LockedModel):
@@ -112,20 +116,12 @@ class Notice(models.Model):
 
 def records_of(ids: Iterable[int]) -> dict[int, r.Record]:
     """The stored sessions with these ids, by id. One query, so no edit can land between a session and its seats."""
-    found: dict[int, r.Record] = {}
-    rows = query(
-        f"""SELECT s.id, s.game_id, s.played_at, {", ".join(f"s.{name}" for name in r.DETAILS)},
-                   {", ".join(f"c.{name}" for name in SEAT_COLUMNS)}
-            FROM matches_session s LEFT JOIN matches_score c ON c.session_id = s.id
-            WHERE s.id IN {id_list(ids)} ORDER BY s.id, c.id"""
-    )
-    split = 3 + len(r.DETAILS)
-    for row in rows:
-        if row[0] not in found:
-            played_at = row[2] if row[2].tzinfo else row[2].replace(tzinfo=UTC)
-            found[row[0]] = r.Record(row[1], played_at, [], *row[3:split])
-        if row[split + 1] is not None:
-            found[row[0]].seats.append(r.Seat(*row[split:]))
+    own, seat = ("pk", "game", "played_at", *r.DETAILS), [f"scores__{name}" for name in ("pk", *r.SEAT_FIELDS)]
+    rows = Session.objects.filter(pk__in=ids).order_by("pk", "scores__pk").values_list(*own, *seat)
+    found = {}
+    for (pk, game, played_at, *details), joined in groupby(rows, itemgetter(slice(len(own)))):
+        seats = [r.Seat(*values) for score, *values in (row[len(own) :] for row in joined) if score]
+        found[pk] = r.Record(game, played_at, seats, *details)
     return found
 
 
@@ -134,7 +130,3 @@ def each_record(ids: Iterable[int]) -> Iterator[tuple[int, r.Record]]:
     for chunk in chunks(ids, 2000):
         records = records_of(chunk)
         yield from ((pk, records[pk]) for pk in chunk if pk in records)
-
-
-def games_of(ids: Iterable[int]) -> dict[int, Game]:
-    return {game.pk: game for game in Game.objects.raw(f"SELECT * FROM matches_game WHERE id IN {id_list(set(ids))}")}

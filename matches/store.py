@@ -8,16 +8,17 @@ from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db import connection
 from django.db.models import Max, Q
 from django.utils import timezone
 
 from core.changelog import log
 from core.messages import Refusal, gettext_noop
 from core.models import Entry
-from core.writes import bulk_changed, insert_rows, write_lock
+from core.queries import insert_rows
+from core.signals import bulk_changed
+from core.writes import write_lock
 from matches.checks import check_record, check_time
-from matches.models import SEAT_COLUMNS, Game, Notice, Receipt, Score, Session, records_of
+from matches.models import Game, Notice, Receipt, Score, Session, records_of
 from matches.records import DETAILS, SEAT_FIELDS, Record
 from players.models import Member, Player
 
@@ -73,12 +74,11 @@ def add_session(record: Record, actor: Member | None) -> Session:
 
 def add_sessions(records: Sequence[Record], actor: Member | None = None) -> list[int]:
     """Store many records that have passed `check_record`, with no entries in the change log. Returns their ids."""
-    as_stored = connection.ops.adapt_datetimefield_value
-    origin = actor and actor.pk, as_stored(timezone.now()), False
-    rows = ((*origin, each.game, as_stored(each.played_at), *attrgetter(*DETAILS)(each)) for each in records)
+    origin, own = (actor and actor.pk, timezone.now(), False), ("game", "played_at", *DETAILS)
+    rows = (origin + values for values in map(attrgetter(*own), records))
     with write_lock():
         last = Session.objects.aggregate(last=Max("pk", default=0))["last"]
-        insert_rows(Session, ("logged_by_id", "entered_at", "locked", "game_id", "played_at", *DETAILS), rows)
+        insert_rows(Session, ("logged_by", "entered_at", "locked", *own), rows)
         added: list[Any] = list(Session.objects.filter(pk__gt=last).order_by("pk").values_list("pk", named=True))
         _write_seats(added, records)
         bulk_changed.send(Session, rows=added, fields=None)
@@ -188,7 +188,7 @@ def _write_seats(sessions: Sequence[Any], records: Sequence[Record]) -> None:
     """Call it in the transaction that saves the sessions: their signal stands for their seats too."""
     values = attrgetter(*SEAT_FIELDS)
     rows = ((session.pk, *values(seat)) for session, record in zip(sessions, records) for seat in record.seats)
-    insert_rows(Score, ("session_id", *SEAT_COLUMNS), rows)
+    insert_rows(Score, ("session", *SEAT_FIELDS), rows)
 
 
 def _announce(session: Session, actor: Member | None, action: str, before: Record | None, after: Record | None) -> None:

@@ -5,6 +5,4 @@ class RatingsConfig(AppConfig):
     name = "ratings"
 
     def ready(self) -> None:
-        from ratings import signals
-
-        signals.connect()
+        from ratings import signals  # noqa: F401

@@ -1,13 +1,18 @@
 """Comparing the stored ratings with a replay from nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from math import isclose
+from operator import attrgetter
 
-from core.queries import chunks, query
+from django.db.models import QuerySet
+
+from core.queries import chunks
 from core.writes import write_lock
+from matches.models import Session
 from ratings.ledger import BATCH, fresh_results
-from ratings.replay import CHANGE_COLUMNS, STATE_COLUMNS, ResultRow, Row, replay
+from ratings.models import Change, Result, Standing
+from ratings.replay import STANDING, ChangeRow, ResultRow, replay
 from ratings.rulebook import Ladder, Rulebook
 
 
@@ -18,31 +23,27 @@ def differences() -> list[str]:
 
 
 def _differences() -> Iterator[str]:
-    book, rated = Rulebook(), defaultdict(list)
-    sessions = [pk for (pk,) in query("SELECT id FROM matches_session ORDER BY played_at, id")]
-    results = []
-    for chunk in chunks(sessions, BATCH):
+    book, results, rated = Rulebook(), [], defaultdict(list)
+    for chunk in chunks(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True), BATCH):
         fresh = fresh_results(chunk)
         results += [row for pk in chunk for row in fresh[pk]]
-    stored = query(f"SELECT {', '.join(ResultRow._fields)} FROM ratings_result ORDER BY at, session, seat")
-    yield from _compare("Results", ResultRow._fields, stored, results)
-    del stored
-
+    yield from _compare("Results", Result.objects.order_by("at", "session", "seat"), ResultRow._fields, results)
     for row in results:
         if row.points is not None:
             for ladder in book.ladders(row.game, row.at):
                 rated[ladder].append(row)
-    in_use = query("SELECT DISTINCT ladder FROM ratings_change UNION SELECT ladder FROM ratings_standing")
-    for ladder in sorted({*rated, *(Ladder.of(key) for (key,) in in_use)}):
-        states = book.contenders(ladder, {row.player for row in rated[ladder]}, {})
-        changes = sorted(replay(book.system(ladder), states, rated[ladder], ladder.key), key=lambda row: row[1])
-        standings = {row[1]: row[: len(STATE_COLUMNS)] for row in changes}.values()
-        for table, columns, right in (("change", CHANGE_COLUMNS, changes), ("standing", STATE_COLUMNS, standings)):
-            sql = f"SELECT {', '.join(columns)} FROM ratings_{table} WHERE ladder = %s ORDER BY player, at, session"
-            yield from _compare(f"The {table}s on {ladder}", columns, query(sql, ladder.key), list(right))
+    in_use = Change.objects.values_list("ladder", flat=True).union(Standing.objects.values_list("ladder"))
+    for ladder in sorted({*rated, *map(Ladder.of, in_use)}):
+        states = book.contenders(ladder, {row.player for row in rated[ladder]})
+        changes = sorted(replay(book.system(ladder), states, rated[ladder], ladder.key), key=attrgetter("player"))
+        standings = list({row.player: row[: len(STANDING)] for row in changes}.values())
+        for model, columns, right in ((Change, ChangeRow._fields, changes), (Standing, STANDING, standings)):
+            stored = model.objects.filter(ladder=ladder.key).order_by("player", "at", "session")
+            yield from _compare(f"The {model._meta.verbose_name_plural} on {ladder}", stored, columns, right)
 
 
-def _compare(title: str, columns: Iterable[str], stored: list[Row], right: list) -> Iterator[str]:
+def _compare(title: str, rows: QuerySet, columns: Sequence[str], right: list) -> Iterator[str]:
+    stored = rows.values_list(*columns)
     if len(stored) != len(right):
         yield f"{title}: {len(stored)} rows are stored, and a replay gives {len(right)}."
         return

@@ -11,7 +11,6 @@ from core.moments import END
 from ratings.forecast.ladder import LadderPredictor
 from ratings.forecast.measure import MIN_SESSIONS, Estimate, difference, estimate, session_gains
 from ratings.forecast.model import Forecast
-from ratings.ledger import catch_up
 from ratings.odds import latest_rated, rated_sessions
 from ratings.rulebook import OVERALL, Rulebook
 from ratings.systems import DEFAULT, SYSTEMS
@@ -57,7 +56,6 @@ class Report:
 
 
 def backtest() -> Report:
-    catch_up()
     first = latest_rated(MOST_SESSIONS)[0]
     sessions = [session for _pk, session in rated_sessions(range(first, END))][-MOST_SESSIONS:]
 

@@ -1,17 +1,20 @@
 """Leaderboards."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Subquery
 
 from core.figures import whole
 from core.models import Club
 from core.moments import END
-from core.queries import id_list, query
-from ratings.ledger import catch_up
-from ratings.models import Season
-from ratings.queries import NOW, Position, changes_before
-from ratings.replay import Row
+from players.models import Player
+from ratings.models import Result, Season, Standing
+from ratings.queries import NOW, Position, changes_before, leading_standings, ranked_standings
 from ratings.rulebook import Ladder, Rulebook
 from ratings.systems.base import DAY
+from ratings.timeline import latest_moment
 
 RECENT_DAYS = 30
 """Recent change and movement in rank span this many days, up to the club's latest session."""
@@ -20,7 +23,6 @@ TRAIL = 12
 """How many sessions a sparkline shows."""
 
 FIGURES = ("rating", "deviation", "sessions", "wins")
-ACTIVE = "EXISTS (SELECT 1 FROM ratings_result r WHERE r.player = p.id AND r.at >= %s AND r.at <= %s)"
 
 
 @dataclass(slots=True)
@@ -37,20 +39,19 @@ class Line:
     moved: int | None = None  # Places gained. None if they had no rank before.
     trail: list[float] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, player: int, name: str, state: Any, rank: int | None = None, inactive: bool = False) -> "Line":
+        return cls(player, name, state.rating, state.deviation, state.sessions, state.wins, rank, inactive)
+
     @property
     def provisional(self) -> bool:
         return self.rank is None and not self.inactive
 
 
-def latest_moment(until: int = END) -> int:
-    """When the club's latest session was played, of those up to a moment."""
-    return query("SELECT MAX(at) FROM ratings_result WHERE at <= %s", until)[0][0] or 0
-
-
-def active_span(club: Club, until: int = END) -> tuple[int, int]:
-    """The moments in which someone must have played to count as active, as parameters for ACTIVE."""
+def active_span(club: Club, until: int = END) -> range:
+    """The moments in which someone must have played to count as active."""
     latest = latest_moment(until)
-    return latest - club.inactive_days * DAY, latest
+    return range(latest - club.inactive_days * DAY, latest + 1)
 
 
 def board(club: Club, game: int = 0, season: Season | None = None, until: Position = NOW) -> list[Line]:
@@ -60,36 +61,34 @@ def board(club: Club, game: int = 0, season: Season | None = None, until: Positi
 
 def boards(club: Club, game: int, season: Season | None, *positions: Position) -> list[list[Line]]:
     """One ladder's board at each of several positions."""
-    catch_up()
     if season and season.closed:
         finals = season.finals.filter(game=game).order_by("pk").values_list("player", "player__name", *FIGURES, "rank")
         return [[Line(*row) for row in finals]] * len(positions)
     ladder = Ladder(game, season.pk if season else 0)
-    columns = ("player", *FIGURES, "at", "session")
-    standings = query(
-        f"""SELECT {", ".join(columns)}, p.name FROM ratings_standing s JOIN players_player p ON p.id = s.player
-            WHERE s.ladder = %s""",
-        ladder.key,
-    )
-    names, found = {row[0]: row[7] for row in standings}, []
+    stored = Standing.objects.filter(ladder=ladder.key).annotate(name=player_name())
+    standings = list(stored.values_list("player", "name", "at", "session", *FIGURES, named=True))
+    names, found = {row.player: row.name for row in standings}, []
     for until in positions:
         # Only those who have played since need looking up.
-        rows = [row for row in standings if row[5:7] < until]
+        rows = [row for row in standings if (row.at, row.session) < until]
         if len(rows) < len(standings):
-            rows += changes_before(ladder, until, names.keys() - {row[0] for row in rows}, columns=" ".join(columns))
-        inactive = set() if season else _inactive(club, until, rows)
-        lines = [Line(row[0], names[row[0]], row[1], row[2], row[3], row[4], None, row[0] in inactive) for row in rows]
+            rows += changes_before(ladder, until, names.keys() - {row.player for row in rows})
+        inactive = set() if season else _inactive(active_span(club, until[0]), rows)
+        lines = [Line.of(row.player, names[row.player], row, None, row.player in inactive) for row in rows]
         found.append(ranked(lines, (season or club).min_sessions))
     return found
 
 
-def _inactive(club: Club, until: Position, rows: list[Row]) -> set[int]:
+def player_name() -> Subquery:
+    """To annotate the ledger's rows with, as they have no foreign keys."""
+    return Subquery(Player.objects.filter(pk=OuterRef("player")).values("name"))
+
+
+def _inactive(active: range, rows: list[Any]) -> set[int]:
     """Of those with no recent session on this ladder, the ones who have played nothing else either."""
-    first, last = active_span(club, until[0])
-    doubtful = id_list(row[0] for row in rows if row[5] < first)
-    return {
-        pk for (pk,) in query(f"SELECT id FROM players_player p WHERE id IN {doubtful} AND NOT {ACTIVE}", first, last)
-    }
+    doubtful = Player.objects.filter(pk__in=[row.player for row in rows if row.at < active.start])
+    played = Result.objects.during(active).filter(player=OuterRef("pk"))
+    return set(doubtful.exclude(Exists(played)).values_list("pk", flat=True))
 
 
 def ranked(lines: list[Line], min_sessions: int) -> list[Line]:
@@ -107,14 +106,13 @@ def ranked(lines: list[Line], min_sessions: int) -> list[Line]:
 
 def board_with_trends(club: Club, game: int = 0, season: Season | None = None, until: Position = NOW) -> list[Line]:
     """A board with each player's recent change and movement in rank."""
-    catch_up()
     book, ladder = Rulebook(), Ladder(game, season.pk if season else 0)
     last = min(until[0], book.seasons[season.pk].stop - 1) if season and season.pk in book.seasons else until[0]
     lines, before = boards(club, game, season, until, (latest_moment(last) - RECENT_DAYS * DAY, 0))
     if season and season.closed:
         return lines
     earlier = {line.player: line for line in before}
-    starts = book.contenders(ladder, [line.player for line in lines if line.player not in earlier], {})
+    starts = book.contenders(ladder, [line.player for line in lines if line.player not in earlier])
     for line in lines:
         was = earlier.get(line.player)
         line.change = line.rating - (was or starts[line.player]).rating
@@ -124,68 +122,31 @@ def board_with_trends(club: Club, game: int = 0, season: Season | None = None, u
 
 
 def add_trails(lines: list[Line], ladder: Ladder, until: Position = NOW) -> None:
-    by_player = {line.player: line for line in lines}
-    for player, _, prior, rating in sorted(
-        changes_before(ladder, until, by_player, TRAIL, "player sessions prior rating")
-    ):
-        trail = by_player[player].trail
-        trail += [rating] if trail else [prior, rating]
+    trails = {line.player: line.trail for line in lines}
+    for change in sorted(changes_before(ladder, until, trails, TRAIL), key=attrgetter("sessions")):
+        trails[change.player] += [change.rating] if trails[change.player] else [change.prior, change.rating]
 
 
 def ranks_of(club: Club, player: int, games: list[int]) -> dict[int, Line]:
     """One player's line on these all-time ladders, by game: the same as `board` gives, without listing the others."""
-    catch_up()
-    span = active_span(club)
-    rows = query(
-        f"""WITH active AS (SELECT p.id FROM players_player p WHERE {ACTIVE})
-            SELECT s.ladder, s.rating, s.deviation, s.sessions, s.wins, s.player IN (SELECT id FROM active),
-                   CASE WHEN s.sessions >= %s THEN (
-                       SELECT 1 + COUNT(*) FROM ratings_standing o
-                       WHERE o.ladder = s.ladder AND o.rating >= FLOOR(s.rating + 0.5) + 0.5 AND o.sessions >= %s
-                         AND o.player + 0 IN (SELECT id FROM active)) END
-            FROM ratings_standing s WHERE s.ladder IN {id_list(games)} AND s.player = %s""",
-        *span,
-        club.min_sessions,
-        club.min_sessions,
-        player,
-    )
-    return {
-        game: Line(player, "", rating, deviation, sessions, wins, rank if active else None, not active)
-        for game, rating, deviation, sessions, wins, active, rank in rows
-    }
+    rows = ranked_standings(player, games, club.min_sessions, active_span(club))
+    return {row.ladder: Line.of(player, "", row, row.rank if row.active else None, not row.active) for row in rows}
 
 
-def leaders(club: Club, games: list[int]) -> dict[int, tuple[int, str, float]]:
-    """The id, name and rating of the first player on each game's board, where anyone is ranked."""
-    catch_up()
-    rows = query(
-        f"""SELECT t.ladder, t.player, n.name, t.rating FROM matches_game g
-            JOIN ratings_standing t ON t.ladder = g.id AND t.player = (
-                SELECT s.player FROM ratings_standing s CROSS JOIN players_player p
-                WHERE s.ladder = g.id AND s.sessions >= %s AND p.id = s.player AND {ACTIVE}
-                ORDER BY s.rating DESC, p.name LIMIT 1)
-            JOIN players_player n ON n.id = t.player WHERE g.id IN {id_list(games)}""",
-        club.min_sessions,
-        *active_span(club),
-    )
-    return {row[0]: row[1:] for row in rows}
+def leaders(club: Club, games: list[int]) -> dict[int, Line]:
+    """The first line of each game's board, where anyone is ranked."""
+    rows = leading_standings(games, club.min_sessions, active_span(club))
+    return {row.ladder: Line.of(row.player, row.name, row, 1) for row in rows}
 
 
 def overtakes(club: Club, game: int, position: Position, players: list[int]) -> list[tuple[Line, list[Line]]]:
     """Who passed whom by the session at a position: each of its players who did, with those they passed."""
-    earlier, later = boards(club, game, None, position, (position[0], position[1] + 1))
-    before = {line.player: line.rank for line in earlier if line.rank}
-    after = [line for line in later if line.rank and line.player in before]
-    passes = [
-        (
-            line,
-            [
-                other
-                for other in after
-                if before[other.player] <= before[line.player] and (other.rank or 0) > (line.rank or 0)
-            ],
-        )
-        for line in after
-        if line.player in players
-    ]
-    return [(line, passed) for line, passed in passes if passed]
+    at, session = position
+    earlier, later = boards(club, game, None, position, (at, session + 1))
+    before, after = ({line.player: line.rank for line in lines if line.rank} for lines in (earlier, later))
+    both = [line for line in later if line.player in before and line.player in after]
+
+    def passed(player: int) -> list[Line]:
+        return [line for line in both if before[line.player] <= before[player] and after[line.player] > after[player]]
+
+    return [(line, others) for line in both if line.player in players and (others := passed(line.player))]

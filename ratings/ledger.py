@@ -1,117 +1,93 @@
 """Keeping the stored ratings equal to a replay from nothing.
 
-A write only leaves a mark, in its own transaction. `catch_up` works the marks off: after the commit, and again
-before any read, so a crash in between costs nothing.
+A write only adds to its transaction's backlog, which is worked off just before the commit. So a reader finds the
+ledger as it was before the write or as it is after it, and has nothing to ask or wait for.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter
 
-from django.db import connection, transaction
-from django.dispatch import Signal
-
-from core.moments import BEGINNING, END
-from core.queries import chunks, id_list, query
-from core.writes import insert_rows, roomy_cache, write_lock
-from matches.models import games_of, records_of
+from core.moments import ALL_TIME, BEGINNING, END
+from core.queries import chunks, insert_rows, roomy_cache
+from core.writes import before_commit, write_lock
+from matches.models import Game, Session, records_of
+from ratings import odds, queries
 from ratings.models import Change, Result, Standing
-from ratings.queries import changes_before, each_rated_result, rated_players, states_of
-from ratings.replay import CHANGE_COLUMNS, STATE_COLUMNS, ResultRow, Row, replay, results_of
+from ratings.replay import STANDING, ChangeRow, ResultRow, replay, results_of
 from ratings.rulebook import Ladder, Rulebook
 
 BATCH = 2000
 CHANGES_AT_ONCE = 20_000
-TABLES = ("ratings_change", "ratings_standing", "ratings_result", "ratings_stale", "ratings_pending")
-
-results_changed = Signal()
-"""Sent under the write lock when rated results have changed, with `since`, the earliest moment affected."""
 
 
-def mark_sessions(ids: Iterable[int]) -> None:
-    for chunk in chunks(ids, BATCH):
-        query(f"INSERT INTO ratings_pending VALUES {', '.join(f'({pk:d})' for pk in chunk)} ON CONFLICT DO NOTHING")
-    transaction.on_commit(catch_up, robust=True)
+class Backlog:
+    """What a transaction has outdated. Marking too much, as a rolled-back savepoint does, only costs time."""
+
+    def __init__(self) -> None:
+        self.sessions: set[int] = set()
+        self.ladders: set[Ladder] = set()  # To be replayed from their beginning.
+
+    def run(self) -> None:
+        with roomy_cache():
+            book = Rulebook()
+            stale = _refresh_results(book, sorted(self.sessions)) | dict.fromkeys(self.ladders, BEGINNING)
+            for ladder, since in stale.items():
+                _replay(book, ladder, since)
+        if len(self.sessions) > BATCH:
+            queries.recount_rows()
 
 
-def mark_ladders(ladders: Iterable[Ladder]) -> None:
-    """Have these ladders replayed from their beginning."""
-    for ladder in ladders:
-        query("INSERT INTO ratings_stale VALUES (%s) ON CONFLICT DO NOTHING", ladder.key)
-    transaction.on_commit(catch_up, robust=True)
-
-
-def catch_up() -> None:
-    if not query("SELECT 1 FROM ratings_pending UNION ALL SELECT 1 FROM ratings_stale LIMIT 1"):
-        return
-    with write_lock(), roomy_cache():
-        book = Rulebook()
-        pending = sorted(pk for (pk,) in _take("ratings_pending", ["session"]))
-        stale = _refresh_results(book, pending)
-        stale |= {Ladder.of(key): BEGINNING for (key,) in _take("ratings_stale", ["ladder"])}
-        for ladder, since in stale.items():
-            _replay(book, ladder, since)
-        if len(pending) > BATCH and connection.vendor == "postgresql":
-            query("ANALYZE")  # Until it has counted the new rows, it plans queries as if there were none.
+def mark(sessions: Iterable[int] = (), ladders: Iterable[Ladder] = ()) -> None:
+    with before_commit(Backlog) as backlog:
+        backlog.sessions.update(sessions)
+        backlog.ladders.update(ladders)
 
 
 def rebuild() -> None:
     """Throw the ledger away and work it out again."""
     with write_lock():
-        for table in TABLES:
-            query(f"DELETE FROM {table}")
-        query("INSERT INTO ratings_pending SELECT id FROM matches_session")
-        results_changed.send(Result, since=BEGINNING)
-        catch_up()
+        for model in Change, Standing, Result:
+            model.objects.all().delete()
+        odds.forget(BEGINNING)
+        mark(Session.objects.values_list("pk", flat=True))
 
 
 def fresh_results(sessions: Iterable[int]) -> dict[int, list[ResultRow]]:
     """The results that these sessions should have, from the sessions themselves."""
     records = records_of(sessions)
-    games = games_of(record.game for record in records.values())
+    games = Game.objects.in_bulk({record.game for record in records.values()})
     return {pk: results_of(pk, record, games[record.game].rules) for pk, record in records.items()}
 
 
-def _take(rows: str, columns: Iterable[str]) -> list[Row]:
-    """Read some rows and delete them."""
-    found = query(f"SELECT {', '.join(columns)} FROM {rows}")
-    if found:
-        query(f"DELETE FROM {rows}")
-    return found
-
-
-def _refresh_results(book: Rulebook, pending: list[int]) -> dict[Ladder, int]:
-    """Rewrite the pending sessions' results. Returns the ladders affected, each with the moment to replay from."""
+def _refresh_results(book: Rulebook, sessions: list[int]) -> dict[Ladder, int]:
+    """Rewrite these sessions' results. Returns the ladders affected, each with the moment to replay from."""
     stale: dict[Ladder, int] = {}
-    for chunk in chunks(pending, BATCH):
-        old, new = defaultdict(set), fresh_results(chunk)
-        for row in _take(f"ratings_result WHERE session IN {id_list(chunk)}", ResultRow._fields):
-            old[row[0]].add(ResultRow(*row))
-        insert_rows(Result, ResultRow._fields, chain.from_iterable(new.values()))
-        for session in chunk:
-            differing = old[session].symmetric_difference(new.get(session, ()))
-            for game, at in {(row.game, row.at) for row in differing if row.points is not None}:
-                for ladder in book.ladders(game, at):
-                    stale[ladder] = min(at, stale.get(ladder, END))
+    for chunk in chunks(sessions, BATCH):
+        stored = Result.objects.filter(session__in=chunk)
+        if old := set(map(ResultRow._make, stored.values_list(*ResultRow._fields))):
+            stored.delete()
+        new = list(chain.from_iterable(fresh_results(chunk).values()))
+        insert_rows(Result, ResultRow._fields, new)
+        for game, at in {(row.game, row.at) for row in old.symmetric_difference(new) if row.points is not None}:
+            for ladder in book.ladders(game, at):
+                stale[ladder] = min(at, stale.get(ladder, END))
     if stale:
-        results_changed.send(Result, since=min(stale.values()))
+        odds.forget(min(stale.values()))
     return stale
 
 
 def _replay(book: Rulebook, ladder: Ladder, since: int) -> None:
-    whole = book.seasons.get(ladder.season, range(0)) if ladder.season else range(BEGINNING, END)
-    span, here = range(max(since, whole.start), whole.stop), f"WHERE ladder = {ladder.key:d}"
-    outdated = {player for (player,) in query(f"SELECT player FROM ratings_standing {here} AND at >= %s", since)}
-    players = outdated | rated_players(ladder.game, span)
-    latest = {row[1]: row for row in changes_before(ladder, (since, 0), players)}
-    states = book.contenders(ladder, players, states_of(latest.values()))
-    if outdated:
-        query(f"DELETE FROM ratings_change {here} AND player IN {id_list(outdated)} AND at >= %s", since)
-    changes = replay(book.system(ladder), states, each_rated_result(ladder.game, span), ladder.key)
+    whole = book.seasons.get(ladder.season, range(0)) if ladder.season else ALL_TIME
+    span = range(max(since, whole.start), whole.stop)
+    if not (players := queries.players_since(ladder, since, span)):
+        return
+    latest = {row.player: row for row in queries.changes_before(ladder, (since, 0), players)}
+    states = book.contenders(ladder, players, latest.values())
+    queries.delete_ratings(ladder, players, since)
+    changes = replay(book.system(ladder), states, queries.rated_results(ladder.game, span), ladder.key)
     for batch in chunks(changes, CHANGES_AT_ONCE):
-        batch.sort(key=itemgetter(1))  # By player, as the table is, so that each of its pages is written once.
-        insert_rows(Change, CHANGE_COLUMNS, batch)
-        latest.update(zip(map(itemgetter(1), batch), batch))
-    query(f"DELETE FROM ratings_standing {here} AND player IN {id_list(players)}")
-    insert_rows(Standing, STATE_COLUMNS, (row[: len(STATE_COLUMNS)] for row in latest.values()))
+        batch.sort(key=attrgetter("player"))  # As the table is, so that each of its pages is written once.
+        insert_rows(Change, ChangeRow._fields, batch)
+        latest |= {row.player: row for row in batch}
+    insert_rows(Standing, STANDING, map(attrgetter(*STANDING), latest.values()))

@@ -1,5 +1,7 @@
 """The rating settings, which are part of the club's truth, and the ledger, which can be rebuilt from it."""
 
+from typing import Any, ClassVar, Self
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -60,23 +62,21 @@ class FinalStanding(models.Model):
     wins = models.IntegerField()
 
 
+class MomentQuerySet(models.QuerySet):
+    def during(self, span: range) -> Self:
+        return self.filter(at__gte=span.start, at__lt=span.stop)
+
+    def latest_first(self) -> Self:
+        return self.order_by("-at", "-session")
+
+
 class Derived(models.Model):
-    """A table of the ledger. It has no foreign keys: catching up needs the rows of what has been deleted."""
+    """A table of the ledger. It has no foreign keys: a replay needs the rows of what has been deleted."""
+
+    objects: ClassVar[Any] = MomentQuerySet.as_manager()
 
     class Meta:
         abstract = True
-
-
-class Pending(Derived):
-    """A session that has changed since its results were written."""
-
-    session = models.IntegerField(primary_key=True)
-
-
-class Stale(Derived):
-    """A ladder whose settings have changed since it was replayed."""
-
-    ladder = models.BigIntegerField(primary_key=True)
 
 
 class Result(Derived):

@@ -11,19 +11,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
-from core.moments import BEGINNING, END
-from core.queries import id_list, query
-from core.writes import insert_rows, write_lock
+from core.moments import ALL_TIME, BEGINNING
+from core.queries import insert_rows
+from core.writes import write_lock
 from ratings.forecast.constants import Constants
 from ratings.forecast.model import Forecast
 from ratings.forecast.session import Session
-from ratings.ledger import catch_up
-from ratings.models import Checkpoint, Odds
-from ratings.queries import Position, each_rated_result
-from ratings.replay import ResultRow
+from ratings.models import Checkpoint, Odds, Result
+from ratings.queries import Position, rated_results
 
 UPSET = 0.5
 """A session is an upset if its winners had at most this much of an even share of the chances."""
@@ -51,20 +49,20 @@ _lock = threading.Lock()
 _memory = _Memory()
 
 
-def forget(since: int, **_: Any) -> None:
-    query("DELETE FROM ratings_odds WHERE at >= %s", since)
-    query("DELETE FROM ratings_checkpoint WHERE at >= %s", since)
+def forget(since: int) -> None:
+    for model in Odds, Checkpoint:
+        model.objects.filter(at__gte=since).delete()
 
 
-def rated_sessions(span: range = range(BEGINNING, END)) -> Iterator[tuple[int, Session]]:
+def rated_sessions(span: range = ALL_TIME) -> Iterator[tuple[int, Session]]:
     """Each rated session's id and what a forecast reads of it, in playing order."""
-    for pk, group in groupby(each_rated_result(0, span, ResultRow._fields.index("scoring") + 1), itemgetter(0)):
-        sides = [list(side) for _, side in groupby(group, itemgetter(3))]
-        _, at, *_, game, scoring = sides[0][0]
-        yield (
-            pk,
-            Session(game, at, scoring, [[row[2] for row in side] for side in sides], [side[0][4] for side in sides]),
-        )
+    rows = rated_results(0, span, "game", "scoring")
+    for (pk, *facts), seats in groupby(rows, attrgetter("session", "game", "at", "scoring")):
+        players, points = [], []
+        for (_, earned), side in groupby(seats, attrgetter("side", "points")):
+            players.append([row.player for row in side])
+            points.append(earned)
+        yield pk, Session._make([*facts, players, points])
 
 
 @contextmanager
@@ -75,7 +73,6 @@ def current(patience: float = -1) -> Iterator[Forecast]:
         raise Busy
     try:
         memory, _memory = _memory, _Memory()  # If catching up fails, the half-taught forecast is dropped.
-        catch_up()
         if not Checkpoint.objects.filter(pk=memory.token).exists():
             del memory
             memory = _stored()
@@ -88,22 +85,21 @@ def current(patience: float = -1) -> Iterator[Forecast]:
 
 def upsets(sessions: Iterable[int]) -> dict[int, bool]:
     """Whether each was an upset, for those whose odds are stored."""
-    rows = query(f"SELECT session, surprise FROM ratings_odds WHERE session IN {id_list(sessions)}")
+    rows = Odds.objects.filter(pk__in=sessions).values_list("pk", "surprise")
     return {session: surprise <= UPSET for session, surprise in rows}
 
 
 def is_behind() -> bool:
-    return _last("ratings_odds") < latest_rated()
+    return _last(Odds.objects) < latest_rated()
 
 
 def latest_rated(back: int = 0) -> Position:
     """The position of the latest rated session, or of one so many before it. The beginning, if there is none."""
-    return _last("ratings_result WHERE seat = 0 AND points IS NOT NULL", back)
+    return _last(Result.objects.filter(seat=0, points__isnull=False), back)
 
 
-def _last(rows: str, back: int = 0) -> Position:
-    found = query(f"SELECT at, session FROM {rows} ORDER BY at DESC, session DESC LIMIT 1 OFFSET %s", back)
-    return found[0] if found else (BEGINNING, 0)
+def _last(rows: Any, back: int = 0) -> Position:
+    return rows.latest_first().values_list("at", "session")[back:].first() or (BEGINNING, 0)
 
 
 def _stored() -> _Memory:
@@ -118,7 +114,6 @@ def _advance(memory: _Memory) -> None:
     if memory.position >= latest_rated():
         return
     with write_lock():
-        catch_up()
         end, token = latest_rated(), secrets.token_hex(16)
         if memory.token and not Checkpoint.objects.filter(pk=memory.token).exists():
             vars(memory).update(vars(_Memory()))
@@ -136,11 +131,9 @@ def _advance(memory: _Memory) -> None:
             memory.unsaved = 0
     memory.position, memory.token = end, token
     with write_lock():
-        catch_up()
-        if Checkpoint.objects.filter(
-            pk=token
-        ).exists():  # Otherwise a correction came in, and the next call starts over.
-            stored = _last("ratings_odds")
+        # If the checkpoint is gone, a correction came in, and the next call starts over.
+        if Checkpoint.objects.filter(pk=token).exists():
+            stored = _last(Odds.objects)
             insert_rows(Odds, ("at", "session", "chances", "surprise"), [row for row in odds if row[:2] > stored])
             _keep(saved)
 
@@ -155,6 +148,14 @@ def _keep(saved: Checkpoint | None) -> None:
     """Store a new state, and drop the checkpoints that are no longer worth their room."""
     if saved:
         saved.save()
-    newest = Checkpoint.objects.order_by("-at", "-session").values_list("pk", flat=True)
+    newest = Checkpoint.objects.latest_first().values_list("pk", flat=True)
     spare = [*newest.exclude(state="")[2:], *newest.filter(state="")[KEPT_CHECKPOINTS:]]
     Checkpoint.objects.filter(pk__in=spare).delete()
+
+
+def chances_before(session: int) -> list[tuple[float, list[int]]]:
+    """Each rated side's chance of winning with its players, likeliest first. Empty unless the odds are stored."""
+    stored = Odds.objects.filter(pk=session).first()
+    seats = Result.objects.filter(session=session).order_by("seat")
+    sides = [[seat.player for seat in side] for _, side in groupby(seats, attrgetter("side"))]
+    return sorted(zip(map(float, stored.chances.split()), sides), reverse=True) if stored else []

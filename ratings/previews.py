@@ -3,18 +3,18 @@
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.models import Club
 from core.moments import moment
-from core.queries import MAX_ID, query
+from core.queries import MAX_ID
 from matches.records import Record
 from matches.results import WALKED_OUT, Verdict
 from players.models import Player
 from ratings.leaderboards import Line, board, ranked
-from ratings.ledger import catch_up
-from ratings.queries import NOW, changes_before, rated_results, states_of
-from ratings.replay import Row, replay
+from ratings.models import Change, Result
+from ratings.queries import NOW, Position, changes_before, rated_results
+from ratings.replay import replay
 from ratings.rulebook import OVERALL, Ladder, Rulebook
 from ratings.systems.base import Contender, System, mean_rating
 
@@ -32,6 +32,13 @@ class Stake(NamedTuple):
     @property
     def change(self) -> float:
         return self.rating - self.prior
+
+
+def stored_stakes(ladder: Ladder, position: Position, players: list[int]) -> list[Stake]:
+    """The figures of the session at a position, for these players in this order."""
+    at, session = position
+    rows = Change.objects.filter(ladder=ladder.key, player__in=players, at=at, session=session)
+    return sorted(map(Stake._make, rows.values_list(*Stake._fields)), key=lambda stake: players.index(stake.player))
 
 
 @dataclass
@@ -70,43 +77,30 @@ def tables(record: Record, verdict: Verdict, session: int = MAX_ID) -> dict[Ladd
     """A record on the overall ladder and its game's, in place of the stored session with that id if there is one."""
     if verdict.unrated:
         return {}
-    catch_up()
     book, at = Rulebook(), moment(record.played_at)
     players = [side.players for side in verdict.rated_sides]
     points = [side.points for side in verdict.sides if side.points is not None]
-    stored_at = query("SELECT MIN(at) FROM ratings_result WHERE session = %s", session)[0][0]
+    stored_at = Result.objects.filter(session=session).values_list("at", flat=True).first()
     since = at if stored_at is None else min(at, stored_at)
     found = {}
     for ladder in (OVERALL, Ladder(record.game)):
         # A session that is moved later must not meet its own old effect, so what lies between is replayed without it.
-        between = rated_results(ladder.game, range(since, at + 1)) if since < at else []
-        between = [row for row in between if (since, session) < (row[1], row[0]) < (at, session)]
-        involved = {*record.players, *(row[2] for row in between)}
-        states = book.contenders(ladder, involved, states_of(changes_before(ladder, (since, session), involved)))
+        later = rated_results(ladder.game, range(since, at + 1)) if since < at else ()
+        between = [row for row in later if (since, session) < (row.at, row.session) < (at, session)]
+        involved = {*record.players, *(row.player for row in between)}
+        states = book.contenders(ladder, involved, changes_before(ladder, (since, session), involved))
         deque(replay(book.system(ladder), states, between), maxlen=0)
         sides = [[states[player] for player in side] for side in players]
         found[ladder] = Table(book.system(ladder), players, sides, points, at, record.weight)
     return found
 
 
-def trial_board(club: Club, book: Rulebook, game: int, results: list[Row], inactive: Iterable[int] = ()) -> list[Line]:
+def trial_board(club: Club, book: Rulebook, game: int, results: list[Any], inactive: Iterable[int] = ()) -> list[Line]:
     """The board that these rated results, in playing order, would give under a rulebook."""
-    states, hidden = book.contenders(Ladder(game), {row[2] for row in results}, {}), set(inactive)
+    states, hidden = book.contenders(Ladder(game), {row.player for row in results}), set(inactive)
     deque(replay(book.system(Ladder(game)), states, results), maxlen=0)
     names = Player.names(states)
-    lines = [
-        Line(
-            player,
-            names.get(player, ""),
-            state.rating,
-            state.deviation,
-            state.sessions,
-            state.wins,
-            None,
-            player in hidden,
-        )
-        for player, state in states.items()
-    ]
+    lines = [Line.of(pk, names.get(pk, ""), state, None, pk in hidden) for pk, state in states.items()]
     return ranked(lines, club.min_sessions)
 
 
@@ -120,13 +114,14 @@ def boards_under(club: Club, game: int, system: System) -> tuple[list[Line], lis
     """A ladder's board as it is, and as it would be under another system."""
     today, book = board(club, game), Rulebook()
     book.systems[game] = system
-    return today, trial_board(club, book, game, rated_results(game), [line.player for line in today if line.inactive])
+    return today, trial_board(
+        club, book, game, list(rated_results(game)), [line.player for line in today if line.inactive]
+    )
 
 
 def table_today(ladder: Ladder, players: list[int], at: int) -> Table:
     """These players with their present ratings, finishing in the order given."""
-    catch_up()
     book = Rulebook()
-    states = book.contenders(ladder, players, states_of(changes_before(ladder, NOW, players)))
+    states = book.contenders(ladder, players, changes_before(ladder, NOW, players))
     sides = [[states[player]] for player in players]
     return Table(book.system(ladder), [[player] for player in players], sides, list(range(len(players), 0, -1)), at)

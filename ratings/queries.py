@@ -1,24 +1,28 @@
-"""Reading the ledger's tables as they are. Callers outside the ledger catch up first."""
+"""The ledger's SQL. Each of these is on a path where the ORM would miss the speed budget."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from django.db import connection
 
-from core.moments import BEGINNING, END
+from core.moments import ALL_TIME, END
 from core.queries import MAX_ID, id_list, query, stream
-from ratings.replay import CHANGE_COLUMNS, RATING_INPUTS, ResultRow, Row
+from matches import records as r
+from ratings.replay import ChangeRow, Rated
 from ratings.rulebook import Ladder
-from ratings.systems.base import Contender
 
 Position = tuple[int, int]
 """A place in the order of sessions: a moment, then a session's id."""
 
 NOW: Position = (END, MAX_ID)
+_ACTIVE = "EXISTS (SELECT 1 FROM ratings_result r WHERE r.player = p.id AND r.at >= %s AND r.at < %s)"
+
+# Where a column has `+ 0`, that keeps SQLite from choosing a worse index.
 
 
 def changes_before(
-    ladder: Ladder, position: Position, players: Iterable[int] | None = None, count: int = 1, columns: str = ""
-) -> list[Row]:
+    ladder: Ladder, position: Position, players: Iterable[int] | None = None, count: int = 1
+) -> list[ChangeRow]:
     """Each player's last `count` changes before a position, by one index seek a player, in no order."""
     last = f"""FROM ratings_change x WHERE x.ladder = s.ladder AND x.player = s.player
                AND (x.at, x.session) < (%s, %s) ORDER BY x.at DESC, x.session DESC LIMIT {count:d}"""
@@ -27,30 +31,100 @@ def changes_before(
         join = f"ratings_change c ON {keys} (SELECT x.ladder, x.player, x.at, x.session {last})"
     else:
         join = f"LATERAL (SELECT * {last}) c"
-    selected = ", ".join(f"c.{name}" for name in columns.split() or CHANGE_COLUMNS)
+    selected = ", ".join(f"c.{name}" for name in ChangeRow._fields)
     only = "" if players is None else f"AND s.player IN {id_list(players)}"
     return query(
         f"SELECT {selected} FROM ratings_standing s CROSS JOIN {join} WHERE s.ladder = %s {only}", *position, ladder.key
     )
 
 
-def states_of(changes: Iterable[Row]) -> dict[int, Contender]:
-    return {row[1]: Contender(*row[3:9]) for row in changes}
+def rated_results(game: int = 0, span: range = ALL_TIME, *more: str) -> Iterator[Any]:
+    """The rated results of a game (0: of all) in a span, in playing order: the columns of `Rated`, and any `more`."""
+    return stream(f"SELECT {', '.join(Rated._fields + more)} {_rated(game, span)} ORDER BY at, session, seat")
 
 
-def rated_results(game: int = 0, span: range = range(BEGINNING, END), columns: int = RATING_INPUTS) -> list[Row]:
-    """The first `columns` of the rated results of a game (0: of all) in a span of moments, in playing order."""
-    return list(each_rated_result(game, span, columns))
-
-
-def each_rated_result(game: int, span: range, columns: int = RATING_INPUTS) -> Iterator[Row]:
-    return stream(f"SELECT {', '.join(ResultRow._fields[:columns])} {_rated(game, span)} ORDER BY at, session, seat")
-
-
-def rated_players(game: int, span: range) -> set[int]:
-    return {player for (player,) in query(f"SELECT DISTINCT player + 0 {_rated(game, span)}")}
+def players_since(ladder: Ladder, since: int, span: range) -> set[int]:
+    """Those whose stored ratings reach a moment, and those with results to rate in a span."""
+    sql = f"""SELECT player FROM ratings_standing WHERE ladder = %s AND at >= %s
+              UNION SELECT player + 0 {_rated(ladder.game, span)}"""
+    return {row.player for row in query(sql, ladder.key, since)}
 
 
 def _rated(game: int, span: range) -> str:
     only = f"game = {game:d} AND" if game else ""
     return f"FROM ratings_result WHERE {only} at >= {span.start:d} AND at < {span.stop:d} AND points IS NOT NULL"
+
+
+def delete_ratings(ladder: Ladder, players: Iterable[int], since: int) -> None:
+    """Delete these players' standings, and their changes from a moment on."""
+    theirs = f"WHERE ladder = {ladder.key:d} AND player IN {id_list(players)}"
+    query(f"DELETE FROM ratings_change {theirs} AND at >= %s", since)
+    query(f"DELETE FROM ratings_standing {theirs}")
+
+
+def recount_rows() -> None:
+    """Until PostgreSQL has counted a mass of new rows, it plans queries as if there were none."""
+    if connection.vendor == "postgresql":
+        query("ANALYZE")
+
+
+def ranked_standings(player: int, games: list[int], needed: int, active: range) -> list[Any]:
+    """A player's all-time standings in these games, each with `active` and `rank`."""
+    return query(
+        f"""WITH active AS (SELECT p.id FROM players_player p WHERE {_ACTIVE})
+            SELECT s.*, s.player IN (SELECT id FROM active) AS active,
+                   CASE WHEN s.sessions >= %s THEN (
+                       SELECT 1 + COUNT(*) FROM ratings_standing o
+                       WHERE o.ladder = s.ladder AND o.rating >= FLOOR(s.rating + 0.5) + 0.5 AND o.sessions >= %s
+                         AND o.player + 0 IN (SELECT id FROM active)) END AS rank
+            FROM ratings_standing s WHERE s.ladder IN {id_list(games)} AND s.player = %s""",
+        *(active.start, active.stop, needed, needed, player),
+    )
+
+
+def leading_standings(games: list[int], needed: int, active: range) -> list[Any]:
+    """The all-time standing of each game's first ranked player, with their `name`."""
+    return query(
+        f"""SELECT t.*, n.name FROM matches_game g
+            JOIN ratings_standing t ON t.ladder = g.id AND t.player = (
+                SELECT s.player FROM ratings_standing s CROSS JOIN players_player p
+                WHERE s.ladder = g.id AND s.sessions >= %s AND p.id = s.player AND {_ACTIVE}
+                ORDER BY s.rating DESC, p.name LIMIT 1)
+            JOIN players_player n ON n.id = t.player WHERE g.id IN {id_list(games)}""",
+        *(needed, active.start, active.stop),
+    )
+
+
+def career_totals(player: int) -> Any:
+    """One row: for each kind the first letters of the outcomes in order, `expected_wins`, `beat` and `lost_to`."""
+
+    def joined(text: str, name: str) -> str:
+        return f"COALESCE({'GROUP_CONCAT' if connection.vendor == 'sqlite' else 'STRING_AGG'}({text}, ''), '') {name}"
+
+    counted = {kind: f"kind = '{kind}'" for kind in r.KINDS} | {r.COMPETITIVE: "points IS NOT NULL"}
+    letters = [joined(f"CASE WHEN {test} THEN SUBSTR(outcome, 1, 1) END", kind) for kind, test in counted.items()]
+    [totals] = query(
+        f"""SELECT {", ".join(letters)}, {joined("beat", "beat")}, {joined("lost_to", "lost_to")},
+                   SUM(CASE WHEN points IS NOT NULL THEN 1.0 / sides END) AS expected_wins
+            FROM (SELECT kind, points, outcome, sides, beat, lost_to FROM ratings_result
+                  WHERE player = %s ORDER BY at, session) AS own""",
+        player,
+    )
+    return totals
+
+
+def best_scores_around(span: range) -> Iterator[Any]:
+    """For each `game` played in a span: the best `score` by its end with its `player`, and the best `before` it."""
+
+    def best(column: str, order: str, until: int) -> str:
+        return f"""(SELECT {column} FROM ratings_result WHERE game = g.id AND score IS NOT NULL AND at + 0 < {until:d}
+                    ORDER BY {order}, at LIMIT 1)"""
+
+    for order, games in (("score", "="), ("score DESC", "<>")):
+        yield from query(
+            f"""SELECT name AS game, {best("player", order, span.stop)} AS player,
+                       {best("score", order, span.stop)} AS score, {best("score", order, span.start)} AS before
+                FROM matches_game g WHERE scoring {games} %s
+                AND EXISTS (SELECT 1 FROM ratings_result WHERE game = g.id AND at >= %s AND at < %s)""",
+            *(r.LOWEST, span.start, span.stop),
+        )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from core.moments import moment
@@ -10,13 +10,21 @@ from matches import records as r
 from matches.results import GameRules, Side, Verdict, judge
 from ratings.systems.base import Contender, System
 
-STATE_COLUMNS = ("ladder", "player", "session", "rating", "deviation", "volatility", "sessions", "wins", "at")
-CHANGE_COLUMNS = (*STATE_COLUMNS, "prior", "fee", "earned")
-Row = tuple[Any, ...]
+
+class Rated(NamedTuple):
+    """What a replay reads of a result."""
+
+    session: int
+    at: int
+    player: int
+    side: int
+    points: float
+    weight: float = 1
+    outcome: str = ""
 
 
 class ResultRow(NamedTuple):
-    """A row of `Result`. The first RATING_INPUTS columns are all that a replay reads."""
+    """A row of `Result`."""
 
     session: int
     at: int
@@ -35,7 +43,24 @@ class ResultRow(NamedTuple):
     lost_to: str
 
 
-RATING_INPUTS = 7
+class ChangeRow(NamedTuple):
+    """A row of `Change`. A player's last one, up to `prior`, is their `Standing`."""
+
+    ladder: int
+    player: int
+    session: int
+    rating: float
+    deviation: float | None
+    volatility: float | None
+    sessions: int
+    wins: int
+    at: int
+    prior: float
+    fee: float
+    earned: float
+
+
+STANDING = ChangeRow._fields[: ChangeRow._fields.index("prior")]
 
 
 def results_of(session: int, record: r.Record, game: GameRules) -> list[ResultRow]:
@@ -63,38 +88,28 @@ def _comparable_score(seat: r.Seat, side: Side, verdict: Verdict, game: GameRule
     return next((each.score for each in (seat, *side.seats) if each.score is not None and not each.walked_out), None)
 
 
-def replay(system: System, states: dict[int, Contender], results: Iterable[Row], ladder: int = 0) -> Iterator[Row]:
-    """Rate sessions in order, moving `states` along. Takes rated results in order, and yields CHANGE_COLUMNS."""
-    rate = system.rate
-    for session, group in groupby(results, itemgetter(0)):
+def replay(
+    system: System, states: dict[int, Contender], results: Iterable[Any], ladder: int = 0
+) -> Iterator[ChangeRow]:
+    """Rate sessions, moving `states` along. The `results` are in playing order, and have the attributes of `Rated`."""
+    for session, group in groupby(results, attrgetter("session")):
         rows = list(group)
         sides: list[list[Contender]] = []
         points, last_side = [], None
         for row in rows:
-            if row[3] == last_side:
-                sides[-1].append(states[row[2]])
+            if row.side == last_side:
+                sides[-1].append(states[row.player])
             else:
-                last_side = row[3]
-                sides.append([states[row[2]]])
-                points.append(row[4])
-        at = row[1]
-        for row, (rating, fee, earned, deviation, volatility) in zip(rows, rate(sides, points, at, rows[0][5])):
-            state = states[row[2]]
+                last_side = row.side
+                sides.append([states[row.player]])
+                points.append(row.points)
+        at, weight = row.at, row.weight
+        for row, (rating, fee, earned, deviation, volatility) in zip(rows, system.rate(sides, points, at, weight)):
+            state = states[row.player]
             prior, state.rating, state.at = state.rating, rating, at
             state.deviation, state.volatility = deviation, volatility
-            state.sessions += 1
-            state.wins += row[6] == r.WIN
-            yield (
-                ladder,
-                row[2],
-                session,
-                rating,
-                deviation,
-                volatility,
-                state.sessions,
-                state.wins,
-                at,
-                prior,
-                fee,
-                earned,
+            sessions = state.sessions = state.sessions + 1
+            wins = state.wins = state.wins + (row.outcome == r.WIN)
+            yield ChangeRow(
+                ladder, row.player, session, rating, deviation, volatility, sessions, wins, at, prior, fee, earned
             )

@@ -1,14 +1,14 @@
 """Which ladders there are, and the settings that each is computed with."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from core.models import Club
 from core.moments import day_start, days_span
-from core.queries import query
-from ratings.models import Rules, Season
+from players.models import Player
+from ratings.models import Rules, Season, StartingRating
 from ratings.systems import DEFAULT
 from ratings.systems.base import Contender, System
 
@@ -41,24 +41,23 @@ class Rulebook:
     @cached_property
     def systems(self) -> dict[int, System]:
         """By game, for those with their own, and the club's under 0."""
-        stored = Rules.objects.raw("SELECT * FROM ratings_rules ORDER BY id")
-        return {0: DEFAULT} | {rules.game_id or 0: rules.build() for rules in stored}
+        return {0: DEFAULT} | {rules.game_id or 0: rules.build() for rules in Rules.objects.order_by("pk")}
 
     @cached_property
     def seasons(self) -> dict[int, range]:
         """The moments of each open season."""
-        stored = Season.objects.raw("SELECT * FROM ratings_season WHERE NOT closed")
+        stored = Season.objects.filter(closed=False)
         return {season.pk: days_span(season.first_day, season.last_day, self.zone) for season in stored}
 
     @cached_property
     def _starts(self) -> dict[tuple[int, str, int], float]:
-        rows = query("SELECT game_id, system, player_id, rating FROM ratings_startingrating ORDER BY id")
+        rows = StartingRating.objects.order_by("pk").values_list("game", "system", "player", "rating")
         return {(game or 0, system, player): rating for game, system, player, rating in rows}
 
     @cached_property
     def _adult_at(self) -> dict[int, int]:
-        rows = query("SELECT id, adult_on FROM players_player WHERE adult_on IS NOT NULL")
-        return {player: day_start(day, self.zone) for player, day in rows}
+        rows = Player.objects.values_list("pk", "adult_on").exclude(adult_on=None)
+        return {player: day_start(day, self.zone) for player, day in rows if day}
 
     def system(self, ladder: Ladder) -> System:
         return self.systems.get(ladder.game, self.systems[0])
@@ -68,8 +67,9 @@ class Rulebook:
         seasons = [0, *(season for season, span in self.seasons.items() if at in span)]
         return [Ladder(each, season) for season in seasons for each in (0, game)]
 
-    def contenders(self, ladder: Ladder, players: Collection[int], known: dict[int, Contender]) -> dict[int, Contender]:
-        """The players' states: as `known`, or else as they start on the ladder."""
+    def contenders(self, ladder: Ladder, players: Iterable[int], latest: Iterable[Any] = ()) -> dict[int, Contender]:
+        """The players' states: after their `latest` changes, or else as they start on the ladder."""
+        known = {c.player: Contender(c.rating, c.deviation, c.volatility, c.sessions, c.wins, c.at) for c in latest}
         system, found = self.system(ladder), {}
         for player in players:
             found[player] = known.get(player) or system.newcomer(

@@ -1,16 +1,14 @@
 """Closing and reopening seasons."""
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from core.changelog import save_logged
 from core.models import Club
-from core.queries import query
 from core.writes import write_lock
 from matches.models import Game
 from players.models import Member
 from ratings.leaderboards import FIGURES, board
-from ratings.ledger import catch_up
-from ratings.models import FinalStanding, Season
+from ratings.models import FinalStanding, Season, Standing
 from ratings.rulebook import Ladder
 
 
@@ -18,10 +16,7 @@ def games_in(season: Season) -> dict[int, str]:
     """The names, by id, of the games that have a table in a season."""
     if season.closed:
         return dict(season.finals.exclude(game=0).values_list("game", "game_name").order_by("game_name").distinct())
-    catch_up()
-    first = Ladder(0, season.pk).key
-    keys = query("SELECT DISTINCT ladder FROM ratings_standing WHERE ladder > %s AND ladder < %s", first, first + 2**32)
-    games = Game.objects.filter(pk__in=[Ladder.of(key).game for (key,) in keys])
+    games = Game.objects.filter(Exists(Standing.objects.filter(ladder=OuterRef("pk") + Ladder(0, season.pk).key)))
     return dict(games.order_by("search").values_list("pk", "name"))
 
 

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.apps import apps
 from django.db.models import Model
-from django.db.models.signals import post_delete, post_save, pre_save
+from django.db.models.signals import post_delete, post_migrate, post_save, pre_save
+from django.dispatch import receiver
 
+from core.commands import unapplied_migrations
 from core.models import Club
-from core.writes import bulk_changed, write_lock
+from core.signals import bulk_changed
 from matches.models import Game, Score, Session
 from players.models import Player
-from ratings import odds
-from ratings.ledger import mark_ladders, mark_sessions, results_changed
-from ratings.models import Rules, Season, StartingRating
+from ratings.ledger import mark, rebuild
+from ratings.models import Result, Rules, Season, StartingRating
 from ratings.rulebook import Ladder, Rulebook
 
 Rows = Sequence[Any]
@@ -24,46 +26,46 @@ def _ladders(games: Sequence[int] | None = None, seasons: Sequence[int] | None =
 
 
 def _games_changed(games: Rows) -> None:
-    mark_sessions(Session.objects.filter(game__in=[game.pk for game in games]).values_list("pk", flat=True))
+    mark(Session.objects.filter(game__in=[game.pk for game in games]).values_list("pk", flat=True))
 
 
 def _rules_changed(rules: Rows) -> None:
     games = [each.game_id for each in rules]
-    mark_ladders(_ladders(games if all(games) else None))
+    mark(ladders=_ladders(games if all(games) else None))
 
 
-def _juniors_changed(_: Rows) -> None:
+def _ages_changed(players: Rows) -> None:
+    if Score.objects.filter(player__in=[player.pk for player in players]).exists():  # A newcomer's age changes nothing.
+        book = Rulebook()
+        mark(ladders=[ladder for ladder in _ladders() if "junior" in book.system(ladder).reads])
+
+
+def _zone_changed(_: Rows) -> None:
     book = Rulebook()
-    mark_ladders(ladder for ladder in _ladders() if "junior" in book.system(ladder).reads)
+    mark(ladders=[ladder for ladder in _ladders() if ladder.season or "junior" in book.system(ladder).reads])
 
 
-def _zone_changed(rows: Rows) -> None:
-    _juniors_changed(rows)
-    mark_ladders(ladder for ladder in _ladders() if ladder.season)
-
-
-# For each model: the fields that ratings depend on (None: all, and the row's existence), and what to mark.
+# For each model: the fields that ratings depend on (None: all), and what to mark.
 WATCHED: dict[type[Model], tuple[set[str] | None, Callable[[Rows], None]]] = {
-    Session: (None, lambda rows: mark_sessions({row.pk for row in rows if row.pk})),
-    Score: (None, lambda rows: mark_sessions({row.session_id for row in rows})),
+    Session: (None, lambda rows: mark({row.pk for row in rows if row.pk})),
+    Score: (None, lambda rows: mark({row.session_id for row in rows})),
     Game: ({"kind", "scoring", "rated"}, _games_changed),
-    Player: ({"adult_on"}, _juniors_changed),
+    Player: ({"adult_on"}, _ages_changed),
     Club: ({"time_zone"}, _zone_changed),
     Rules: (None, _rules_changed),
-    StartingRating: (None, lambda rows: mark_ladders({Ladder(row.game_id or 0) for row in rows})),
-    Season: (None, lambda rows: mark_ladders(_ladders(seasons=[row.pk for row in rows]))),
+    StartingRating: (None, lambda rows: mark(ladders={Ladder(row.game_id or 0) for row in rows})),
+    Season: (None, lambda rows: mark(ladders=_ladders(seasons=[row.pk for row in rows]))),
 }
 
 
-def changed(sender: type[Model], rows: Rows, fields: set[str] | None, **_: Any) -> None:
-    watched, mark = WATCHED[sender]
-    if rows and (watched is None or watched & (fields or set())):
-        mark(rows)
+def changed(sender: type[Model], rows: Rows, fields: set[str] | None = None, **_: Any) -> None:
+    watched, outdate = WATCHED[sender]
+    if rows and (watched is None or fields is None or watched & fields):
+        outdate(rows)
 
 
 def saving(sender: type[Model], instance: Any, **_: Any) -> None:
-    with write_lock():  # `loaddata` skips `save()`, and so has not taken the lock yet.
-        instance._stored = sender._base_manager.filter(pk=instance.pk).first() if instance.pk else None
+    instance._stored = sender._base_manager.filter(pk=instance.pk).first() if instance.pk else None
 
 
 def saved(sender: type[Model], instance: Any, **_: Any) -> None:
@@ -73,18 +75,22 @@ def saved(sender: type[Model], instance: Any, **_: Any) -> None:
             sender, [stored, instance], {name for name in watched if getattr(stored, name) != getattr(instance, name)}
         )
     else:
-        changed(sender, [instance], None)
+        changed(sender, [instance])
 
 
-def deleted(sender: type[Model], instance: Model, origin: object, **_: Any) -> None:
-    if origin is instance:  # A queryset has sent `bulk_changed`, and a cascade is covered by its cause.
-        changed(sender, [instance], None)
+def deleted(sender: type[Model], instance: Model, **_: Any) -> None:
+    changed(sender, [instance])
 
 
-def connect() -> None:
-    results_changed.connect(odds.forget)
-    for model in WATCHED:
-        pre_save.connect(saving, model)
-        post_save.connect(saved, model)
-        bulk_changed.connect(changed, model)
-        post_delete.connect(deleted, model)
+@receiver(post_migrate, sender=apps.get_app_config("ratings"))
+def migrated(**_: Any) -> None:
+    """A migration that changes what the ledger holds only has to delete the results."""
+    if not unapplied_migrations() and not Result.objects.exists():
+        rebuild()
+
+
+for model in WATCHED:
+    pre_save.connect(saving, model)
+    post_save.connect(saved, model)
+    bulk_changed.connect(changed, model)
+    post_delete.connect(deleted, model)

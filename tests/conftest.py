@@ -40,7 +40,6 @@ def client_of(member):
 
 
 # The cast: Olga organizes, Ann and Bo are members, and pytest-django's `client` is a visitor.
-# `db` never runs `on_commit`. To assert on the ledger's raw tables, ask for `transactional_db` too.
 
 
 @pytest.fixture

@@ -37,6 +37,6 @@ def play(scores, title="Azul", day=0, actor=None, **details):
 
 
 def stored_ratings(title=None):
-    """Ratings by name, straight from the table, with no catching up."""
+    """Ratings by name, straight from the table."""
     names = dict(Player.objects.values_list("pk", "name"))
     return {names[row.player]: row.rating for row in Standing.objects.filter(ladder=game(title).pk if title else 0)}

@@ -9,14 +9,15 @@ from django.apps import apps
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import AutoField, Model
+from django.db.models import Model
 from django.utils import timezone
 
-from core.queries import chunks
+from core.queries import chunks, snapshot
 from players.models import Link
 from ratings.models import Derived
 from transfer.models import Draft, DraftFile
-from transfer.storage import snapshot, whole_file
+from transfer.queries import last_id
+from transfer.storage import whole_file
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -33,19 +34,6 @@ def schema_of(database: BaseDatabaseWrapper) -> tuple[list[Migration], list[type
     passing = {model._meta.label for model in apps.get_models() if issubclass(model, Derived | Draft | DraftFile)}
     models = loader.project_state(applied).apps.get_models() if applied else []
     return applied, [model for model in models if model._meta.app_label in APPS and model._meta.label not in passing]
-
-
-def last_id(database: BaseDatabaseWrapper, model: type[Model]) -> int:
-    """The highest id that a table has handed out. The change log names deleted rows, so no id may come round again."""
-    if not isinstance(model._meta.pk, AutoField):
-        return 0
-    with database.cursor() as cursor:
-        if database.vendor == "sqlite":
-            cursor.execute("SELECT MAX(seq) FROM sqlite_sequence WHERE name = %s", [model._meta.db_table])
-        else:
-            names = [model._meta.db_table, model._meta.pk.column]
-            cursor.execute("SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))", names)
-        return cursor.fetchone()[0] or 0
 
 
 def write_backup(file: IO[bytes], alias: str = "default") -> None:

@@ -10,12 +10,12 @@ from django.db import connections
 
 from core.figures import digits
 from core.messages import Refusal, gettext_noop
+from core.queries import snapshot
 from matches.models import Game, Session, each_record
 from players.models import Player
 from ratings.leaderboards import Line
 from transfer.readers.cells import FORMULA_START
 from transfer.readers.plays import MAX_ROWS
-from transfer.storage import snapshot
 
 Row = Sequence[Any]
 

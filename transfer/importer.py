@@ -7,12 +7,11 @@ from typing import NamedTuple
 from core.changelog import log
 from core.messages import Refusal, gettext_noop
 from core.models import Club, Entry
-from core.queries import chunks
-from core.writes import insert_rows, write_lock
+from core.queries import chunks, insert_rows
+from core.writes import write_lock
 from matches import store
 from matches.models import records_of
 from players.models import Member
-from ratings.ledger import catch_up
 from transfer.choices import Choices
 from transfer.models import Import, Mark
 from transfer.plan import Plan
@@ -79,7 +78,6 @@ class Job:
             batch.last_entry = log(self.actor, "import", batch.pk, "added", after={"sessions": len(plan.added)}).pk
             batch.save()
             yield Step(gettext_noop("Working out the ratings"), 55)
-            catch_up()
 
     def _store_names(self, batch: Import) -> None:
         plan = self.plan
@@ -110,4 +108,4 @@ class Job:
                 history.keys -= set(play.keys)
             rows += [(key, batch.pk, session, fate, play.content) for key in play.keys if key not in history.keys]
             history.keys.update(play.keys)
-        insert_rows(Mark, ("key", "batch_id", "session", "fate", "content"), rows)
+        insert_rows(Mark, ("key", "batch", "session", "fate", "content"), rows)

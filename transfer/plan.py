@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from operator import itemgetter
+from operator import attrgetter
 
 from django.utils.translation import gettext
 
@@ -16,12 +16,13 @@ from matches.checks import check_record
 from matches.models import Game
 from matches.results import GameRules, judge
 from players.models import Player
-from ratings.leaderboards import Line, board, latest_moment
+from ratings.leaderboards import Line, board
 from ratings.previews import trial_board
 from ratings.queries import rated_results
-from ratings.replay import RATING_INPUTS, results_of
+from ratings.replay import results_of
 from ratings.rulebook import Rulebook
 from ratings.systems.base import DAY
+from ratings.timeline import latest_moment
 from transfer.choices import ADD, APPLY, ON_CORRECTIONS, Choices
 from transfer.matching import Matching
 from transfer.readers.plays import Play, Question, Reading, Remark
@@ -85,15 +86,15 @@ class Plan:
         """The overall leaderboard as it would be."""
         today = board(self.club)
         incoming = {each.session: each.play.record for each in self.corrected}
-        rows = [row for row in rated_results() if row[0] not in incoming]
+        rows = [row for row in rated_results() if row.session not in incoming]
         incoming |= {MAX_ID + number: play.record for number, play in enumerate(self.added)}
-        last_seen = {row[2]: row[1] for row in rows}
+        last_seen = {row.player: row.at for row in rows}
         for session, record in incoming.items():
             results = results_of(session, record, self.rules[record.game])
-            rows += [row[:RATING_INPUTS] for row in results if row.points is not None]
+            rows += [row for row in results if row.points is not None]
             at = moment(record.played_at)
             last_seen |= {player: max(at, last_seen.get(player, at)) for player in record.players}
-        rows.sort(key=itemgetter(1, 0))
+        rows.sort(key=attrgetter("at", "session"))
         latest = max(latest_moment(), *last_seen.values(), 0)
         inactive = {player for player, at in last_seen.items() if at < latest - self.club.inactive_days * DAY}
         if latest == latest_moment():

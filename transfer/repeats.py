@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from core.queries import chunks, query
+from core.queries import chunks
 from matches import records as r
 from matches.models import Session, each_record
 from transfer.models import Import, Mark
@@ -25,9 +25,9 @@ class History:
     """What earlier imports know of these plays."""
 
     def __init__(self, plays: list[Play]) -> None:
-        sql = "SELECT key, session, fate, batch_id FROM transfer_mark WHERE key IN"
+        known = Mark.objects.values_list("key", "session", "fate", "batch", named=True)
         wanted = chunks((key for play in plays for key in play.keys), 900)
-        marks = {row[0]: row[1:] for keys in wanted for row in query(f"{sql} ({', '.join(['%s'] * len(keys))})", *keys)}
+        marks = {mark.key: mark for keys in wanted for mark in known.filter(key__in=keys)}
         self.keys = set(marks)
         self.fresh: list[Play] = []
         self.skipped_before: dict[str, int] = {}  # By key, the session that a play was taken for.
@@ -37,12 +37,11 @@ class History:
         for play in plays:
             key = play.keys[0]
             if mark := marks.get(key) or marks.get(play.keys[-1]):
-                session, fate, batch = mark
-                self.claimed[play.source].add(session)
-                batches.add(batch)
-                if fate != Mark.DUPLICATE:
+                self.claimed[play.source].add(mark.session)
+                batches.add(mark.batch)
+                if mark.fate != Mark.DUPLICATE:
                     continue
-                self.skipped_before[key] = session
+                self.skipped_before[key] = mark.session
             elsewhere = seen.setdefault(play.keys[-1], play).source != play.source
             if seen.setdefault(key, play) is play and not elsewhere:
                 self.fresh.append(play)

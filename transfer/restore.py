@@ -15,18 +15,19 @@ from django.db import DataError, IntegrityError, connection, connections, transa
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import DateField, JSONField, Model
+from django.db.models import Model
 from django.db.utils import ConnectionHandler
 
 from core.changelog import log
 from core.messages import Refusal, gettext_noop
 from core.models import Club
-from core.queries import query
-from core.writes import insert_rows, write_lock
+from core.queries import delete_rows, insert_rows
+from core.writes import write_lock
 from matches.models import Game
 from players.models import Link, Member, Player
 from ratings.ledger import rebuild
-from transfer.backup import APPS, FORMAT, MANIFEST, last_id, schema_of, write_backup
+from transfer.backup import APPS, FORMAT, MANIFEST, schema_of, write_backup
+from transfer.queries import continue_ids
 
 MAX_UNPACKED = 4_000_000_000
 MAX_LINE = 200_000_000
@@ -68,32 +69,23 @@ class Backup:
             if not self.migrations:
                 raise ValueError
 
-    def rows(self, model: type[Model], alias: str) -> tuple[list[str], Iterator[list[Any]]]:
-        """A table's columns, and its rows as that database takes them."""
-        label, database = model._meta.label_lower, connections[alias]
+    def load(self, model: type[Model], alias: str) -> None:
+        """Fill a table, which is empty."""
+        label = model._meta.label_lower
         table = self.manifest["tables"][label]
-        by_name = {field.attname: field for field in model._meta.concrete_fields}
-        fields = [by_name[name] for name in table["columns"]]
-        typed = [(index, field) for index, field in enumerate(fields) if isinstance(field, DateField | JSONField)]
 
-        def read() -> Iterator[list[Any]]:
-            count = 0
+        def rows() -> Iterator[list[Any]]:
             with self.archive.open(f"{label}.jsonl") as member:
                 while line := member.readline(MAX_LINE):
                     for row in json.loads(line):
-                        if len(row) != len(fields):
+                        if len(row) != len(table["columns"]):
                             raise ValueError(label)
-                        for index, field in typed:
-                            row[index] = field.get_db_prep_save(field.to_python(row[index]), database)
-                        count += 1
                         yield row
-            if count != table["rows"]:
-                raise ValueError(label)
 
-        return [str(field.column) for field in fields], read()
-
-    def last_id(self, model: type[Model]) -> int:
-        return int(self.manifest["tables"][model._meta.label_lower]["last_id"])
+        insert_rows(model, table["columns"], rows(), alias)
+        if model._base_manager.using(alias).count() != table["rows"]:
+            raise ValueError(label)
+        continue_ids(connections[alias], model, int(table["last_id"]))
 
 
 def has_club() -> bool:
@@ -109,10 +101,9 @@ def restore(backup: Backup, overwrite: bool = False) -> None:
         setup = Link.current(Link.SETUP)
         for model in apps.get_models(include_auto_created=True):
             if model._meta.app_label in (*APPS, "sessions"):  # Every login ends: the accounts are other ones now.
-                query(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+                delete_rows(model._base_manager.all())
         for model in models:
-            insert_rows(model, *current.rows(model, "default"))
-            _continue_ids("default", model, current.last_id(model))
+            current.load(model, "default")
         connection.check_constraints()
         if setup:
             setup.save()
@@ -132,14 +123,11 @@ def _upgraded(backup: Backup, migrations: list[tuple[str, str]]) -> Iterator[Bac
         connections[STAGING] = database = DatabaseWrapper(ConnectionHandler(config).settings["default"], STAGING)
         try:
             MigrationExecutor(database).migrate(_latest(backup.migrations))
-            with transaction.atomic(STAGING), database.cursor() as cursor:
+            with transaction.atomic(STAGING):
                 for model in schema_of(database)[1]:
                     if model._meta.label_lower in backup.manifest["tables"]:
-                        columns, rows = backup.rows(model, STAGING)
-                        names, marks = '", "'.join(columns), ", ".join(["%s"] * len(columns))
-                        cursor.execute(f"DELETE FROM {model._meta.db_table}")
-                        cursor.executemany(f'INSERT INTO {model._meta.db_table} ("{names}") VALUES ({marks})', rows)  # type: ignore[arg-type]
-                        _continue_ids(STAGING, model, backup.last_id(model))
+                        delete_rows(model._base_manager.using(STAGING))
+                        backup.load(model, STAGING)
             MigrationExecutor(database).migrate(_latest(migrations))
             write_backup(file, STAGING)
         finally:
@@ -151,15 +139,3 @@ def _upgraded(backup: Backup, migrations: list[tuple[str, str]]) -> Iterator[Bac
 def _latest(migrations: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """Each app's last migration. Their names begin with their numbers."""
     return list(dict(sorted(migrations)).items())
-
-
-def _continue_ids(alias: str, model: type[Model], last: int) -> None:
-    database, table = connections[alias], model._meta.db_table
-    if last <= last_id(database, model):
-        return
-    with database.cursor() as cursor:
-        if database.vendor == "sqlite":
-            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-            cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
-        else:
-            cursor.execute("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", [table, model._meta.pk.column, last])

@@ -1,4 +1,4 @@
-"""Reading the database at one instant, and writing a file whole or not at all."""
+"""Writing a file whole or not at all."""
 
 import os
 import tempfile
@@ -8,25 +8,10 @@ from pathlib import Path
 from typing import IO
 
 from django.db import connection
-from django.db.backends.base.base import BaseDatabaseWrapper
 
 from core.messages import Refusal, gettext_noop
 
 UNFINISHED = ".part"
-
-
-@contextmanager
-def snapshot(database: BaseDatabaseWrapper) -> Iterator[None]:
-    """Every read inside sees the same state, and no writer waits: `atomic` would take SQLite's write lock."""
-    if database.in_atomic_block:
-        yield
-        return
-    with database.cursor() as cursor:
-        cursor.execute("BEGIN" if database.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 @contextmanager

@@ -6,10 +6,10 @@ from django.db.models import Q, QuerySet
 
 from core.changelog import log
 from core.models import Alias, Entry, Named
-from core.queries import chunks, id_list, query
+from core.queries import chunks, delete_rows
 from core.writes import write_lock
 from matches import store
-from matches.models import Game, Session
+from matches.models import Game, Score, Session
 from players.models import Member, Player
 from transfer.models import Import, Mark
 
@@ -38,24 +38,16 @@ def undo(batch: Import, actor: Member | None) -> None:
         added = {session for session, fate in marks if fate == Mark.ADDED} - edited
         for chunk in chunks(added, 5000):
             # Deleting the seats first saves loading each one. The sessions' signal stands for them.
-            query(f"DELETE FROM matches_score WHERE session_id IN {id_list(chunk)}")
+            delete_rows(Score.objects.filter(session__in=chunk))
             Session.objects.filter(pk__in=chunk).delete()
-        query(f"DELETE FROM transfer_mark WHERE session IN {id_list(added)}")
-        query(
-            f"DELETE FROM transfer_mark WHERE batch_id = %s AND (fate = %s OR session NOT IN {id_list([0, *edited])})",
-            batch.pk,
-            Mark.DUPLICATE,
-        )
-        query(f"DELETE FROM core_alias WHERE id IN {id_list(batch.aliases)} AND target NOT IN {_anonymized()}")
+            Mark.objects.filter(session__in=chunk).delete()
+        batch.marks.filter(Q(fate=Mark.DUPLICATE) | ~Q(session__in=edited)).delete()
+        Alias.objects.filter(pk__in=batch.aliases).exclude(target__in=Player.objects.filter(anonymized=True)).delete()
         _remove_unused(Player, batch.players, batch)
         _remove_unused(Game, batch.games, batch)
         batch.undone = True
         batch.save()
         log(actor, "import", batch.pk, "undone", after={"sessions": len(added)})
-
-
-def _anonymized() -> str:
-    return id_list([0, *Player.objects.filter(anonymized=True).values_list("pk", flat=True)])
 
 
 def _remove_unused(model: type[Named], ids: list[int], batch: Import) -> None:

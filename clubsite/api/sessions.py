@@ -20,7 +20,6 @@ from matches import store
 from matches.models import Game, records_of
 from matches.sums import parse_score
 from players.models import Member, Player
-from ratings.ledger import catch_up
 from ratings.timeline import find_sessions
 
 router = Router()
@@ -134,7 +133,6 @@ def _shown(request: Any, card: Card) -> dict[str, Any]:
 
 
 def _one(request: Any, pk: int) -> dict[str, Any]:
-    catch_up()
     for card in load_cards([pk]):
         return _shown(request, card)
     raise Http404
@@ -168,8 +166,7 @@ def create_session(request: Any, data: NewSession, key: str = Header("", alias="
             pk = session.pk
             if key:
                 store.give_receipt(request.auth, key, content, session)
-        shown = _one(request, pk)
-    return Status(201, shown)
+    return Status(201, _one(request, pk))
 
 
 @router.get("/sessions/{id}", auth=VIEWERS, response=answers(200, Session))
@@ -183,7 +180,7 @@ def replace_session(request: Any, id: Path[Id], data: NewSession) -> Any:
     """Correct a session. Its time and weight stay if they are left out."""
     with write_lock():
         store.change_session(id, _record(data, _stored(id)), request.auth, data.version)
-        return _one(request, id)
+    return _one(request, id)
 
 
 @router.delete("/sessions/{id}", response=answers(204, None))

@@ -25,7 +25,7 @@ from core.names import MAX_NAME
 from core.roster import get_named
 from core.translation import say
 from players.models import Player
-from ratings.timeline import recent, roster
+from ratings.timeline import recent_first
 
 T = TypeVar("T")
 
@@ -138,7 +138,7 @@ class Ticks(forms.SelectMultiple):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         ticked = {str(pk) for pk in value or ()}
-        rows = sorted(roster("players_player", recent()[1]), key=lambda row: str(row[0]) not in ticked)
+        rows = sorted(recent_first(Player), key=lambda row: str(row.pk) not in ticked)
         boxes = [
             f'<label><input type="checkbox" name="{name}" value="{pk}"{" checked" * (str(pk) in ticked)}>'
             f"{html.escape(label)}</label>"

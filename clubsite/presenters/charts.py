@@ -24,7 +24,7 @@ def rating_chart(ladder: int, names: dict[int, str]) -> SafeString:
             Point(at, rating, f"{when(at).astimezone(zone):%Y-%m-%d}: {whole(rating)}", f"/sessions/{session}/")
             if len(names) == 1
             else Point(at, rating)
-            for at, session, rating in history
+            for _player, at, session, rating in history
         ]
         series.append(Series(names[player], points))
         values = {

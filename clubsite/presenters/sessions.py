@@ -6,12 +6,12 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from core.queries import id_list, query
 from matches import records as r
-from matches.models import each_record, games_of
+from matches.models import Game, each_record
 from matches.results import UNRATED, GameRules, Side, judge
 from players.models import Player
 from ratings.odds import upsets
+from ratings.stats import overall_changes
 
 
 @dataclass(slots=True)
@@ -85,20 +85,11 @@ def seat_name(seat: r.Seat, names: dict[int, str]) -> str:
 
 
 def load_cards(ids: Sequence[int]) -> list[Card]:
-    """The sessions with these ids that exist, in the order given. The caller has caught the ledger up."""
+    """The sessions with these ids that exist, in the order given."""
     records = {pk: record for pk, record in each_record(ids) if record.seats}
-    games = games_of(record.game for record in records.values())
+    games = Game.objects.in_bulk({record.game for record in records.values()})
     names = Player.names({player for record in records.values() for player in record.players})
-    changes: dict[int, dict[int, float]] = {pk: {} for pk in records}
-    rows = query(
-        f"""SELECT r.session, r.player, (
-                SELECT c.rating - c.prior FROM ratings_change c
-                WHERE c.ladder = 0 AND c.player = r.player AND c.at = r.at AND c.session = r.session)
-            FROM ratings_result r WHERE r.session IN {id_list(records)}"""
-    )
-    for session, player, change in rows:
-        changes[session][player] = change
-    marks = upsets(records)
+    changes, marks = overall_changes(records), upsets(records)
     return [
         Card(pk, record, games[record.game].name, games[record.game].rules, names, changes[pk], marks.get(pk))
         for pk, record in records.items()

@@ -11,11 +11,10 @@ from clubsite.access import for_organizers, for_viewers
 from clubsite.forms.forecasts import OddsForm
 from clubsite.http import Request, ids_in
 from core.moments import moment
-from core.queries import query
+from players.models import Player
 from ratings import odds
 from ratings.backtest import MOST_SESSIONS, backtest
 from ratings.forecast.model import Forecast
-from ratings.models import Odds
 from ratings.previews import table_today
 from ratings.rulebook import OVERALL, Ladder
 
@@ -56,13 +55,9 @@ def chances(request: Request) -> HttpResponse:
 @for_viewers
 def session_odds(request: Request, pk: int) -> HttpResponse:
     def work(forecast: Forecast) -> dict[str, Any]:
-        found = Odds.objects.filter(pk=pk).first()
-        sides: dict[int, list[str]] = {}
-        seats = "ratings_result JOIN players_player p ON p.id = player"
-        for side, name in query(f"SELECT side, name FROM {seats} WHERE session = %s ORDER BY seat", pk):
-            sides.setdefault(side, []).append(name)
-        rows = zip(map(float, found.chances.split()), sides.values()) if found else ()
-        return {"rows": sorted(rows, reverse=True), "upset": found and found.surprise <= odds.UPSET}
+        names = dict(Player.objects.filter(scores__session=pk).values_list("pk", "name"))
+        rows = [(chance, [names.get(player, "?") for player in side]) for chance, side in odds.chances_before(pk)]
+        return {"rows": rows, "upset": odds.upsets([pk]).get(pk)}
 
     return with_forecast(request, "forecasts/session_odds.html", {}, work)
 

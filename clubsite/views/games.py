@@ -1,19 +1,21 @@
 """The list of games, and a game's page."""
 
+from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
-from clubsite.access import for_viewers
+from clubsite.access import for_organizers, for_viewers
+from clubsite.forms.games import GameForm
 from clubsite.forms.leaderboards import BoardChoice
-from clubsite.http import Request, page_of, render_page
+from clubsite.http import Request, locked_post, page_of, posted, refusals_on, render_page
 from clubsite.presenters.charts import rating_chart
 from clubsite.presenters.sessions import load_cards
 from clubsite.views.leaderboards import board_context
 from core.names import search_key
-from core.queries import query
+from core.roster import save_named
 from matches import records as r
-from matches.models import Game
-from players.models import Player
+from matches.models import Game, Session
 from ratings import stats
 from ratings.leaderboards import leaders
 from ratings.timeline import find_sessions
@@ -26,7 +28,7 @@ def game_list(request: Request) -> HttpResponse:
     found = Game.objects.filter(search__contains=search_key(request.GET.get("q", "")))
     if (kind := request.GET.get("kind")) in r.KINDS:
         found = found.filter(kind=kind)
-    played = dict(query("SELECT game_id, COUNT(*) FROM matches_session GROUP BY game_id"))
+    played = dict(Session.objects.values_list("game").annotate(Count("pk")))
     page = page_of(request, sorted(found, key=lambda game: (game.archived, -played.get(game.pk, 0), game.search)))
     leading = leaders(request.club, [game.pk for game in page])
     rows = [(game, played.get(game.pk, 0), leading.get(game.pk)) for game in page]
@@ -39,15 +41,28 @@ def game_list(request: Request) -> HttpResponse:
 def game(request: Request, pk: int) -> HttpResponse:
     found = get_object_or_404(Game, pk=pk)
     context = board_context(request, BoardChoice({"game": pk}), 20)
-    feats = stats.best_scores(found, 5)
-    names = Player.names({feat.player for feat in feats})
     context |= {
         "game": found,
         "played": found.sessions.count(),
         "tallies": [(r.KINDS[kind], tally) for kind, tally in stats.game_tallies(pk).items()],
-        "feats": [(names.get(feat.player), feat) for feat in feats],
+        "feats": stats.best_scores(found, 5),
         "winning": stats.winning_scores(pk),
         "chart": rating_chart(pk, {line.player: line.name for line in context["everyone"][:CHARTED_LEADERS]}),
         "sessions": load_cards(find_sessions(5, game=pk)),
     }
     return render(request, "games/game.html", context)
+
+
+@for_organizers
+@locked_post
+def edit_game(request: Request, pk: int | None = None) -> HttpResponse:
+    form = GameForm(posted(request), instance=get_object_or_404(Game, pk=pk) if pk else None)
+    title, rules, lost = form.instance.name or _("Add a game"), form.instance.rules, 0
+    if form.is_valid():
+        # Sessions that lack the new kind of result stop counting, which few would expect.
+        if pk and "scoring" in form.changed_data and "sure" not in request.POST:
+            lost = form.instance.sessions_lost_since(rules)
+        if not lost:
+            with refusals_on(form):
+                return redirect(save_named(form.instance, request.user))
+    return render(request, "games/edit.html", {"title": title, "form": form, "pk": pk, "lost": lost})

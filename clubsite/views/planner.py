@@ -19,9 +19,8 @@ from matches.models import Game, records_of
 from players.models import Player
 from ratings.forecast.model import Forecast
 from ratings.forecast.planner import Table, plan_tables, plan_teams
-from ratings.leaderboards import latest_moment
 from ratings.systems.base import DAY
-from ratings.timeline import find_sessions, recent, roster
+from ratings.timeline import find_sessions, latest_moment, recent_first
 
 KEPT_SECONDS = 12 * 3600
 RECENT_DAYS, RECENT_SESSIONS = 21, 200
@@ -47,7 +46,7 @@ def plan(request: Request) -> HttpResponse:
             ]
         }
 
-    games = "" if request.htmx else datalist([name for pk, name in roster("matches_game", recent()[0])], "games")
+    games = "" if request.htmx else datalist([name for pk, name in recent_first(Game)], "games")
     response = with_forecast(
         request, "planner/plan.html", {"form": form, "games": games}, work if form.is_valid() else None
     )

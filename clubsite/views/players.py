@@ -1,6 +1,7 @@
 """The list of players, a player's page, and two players side by side."""
 
 from collections import Counter
+from operator import attrgetter
 from typing import Any
 
 from django.http import HttpResponse
@@ -9,17 +10,17 @@ from django.utils.translation import gettext_lazy as _
 
 from clubsite.access import for_organizers, for_viewers
 from clubsite.anonymizing import anonymize
-from clubsite.forms.players import AnonymizeForm, PairForm
-from clubsite.http import Request, ids_in, page_of, posted, refusals_on, render_page
+from clubsite.forms.players import AnonymizeForm, PairForm, PlayerForm
+from clubsite.http import Request, ids_in, locked_post, page_of, posted, refusals_on, render_page
 from clubsite.presenters.charts import rating_chart
 from clubsite.presenters.sessions import load_cards
 from core.names import search_key
+from core.roster import save_named
 from matches import records as r
-from matches.models import Game, games_of
+from matches.models import Game
 from players.models import Player
 from ratings import seasons, stats
 from ratings.leaderboards import ranks_of
-from ratings.ledger import catch_up
 from ratings.models import Standing
 from ratings.timeline import find_sessions
 
@@ -28,7 +29,6 @@ GAMES_PER_PAGE = 20
 
 @for_viewers
 def player_list(request: Request) -> HttpResponse:
-    catch_up()
     found = Player.objects.filter(search__contains=search_key(request.GET.get("q", "")))
     page = page_of(request, found.order_by("archived", "search"))
     standings = {
@@ -40,24 +40,11 @@ def player_list(request: Request) -> HttpResponse:
 
 @for_viewers
 def player(request: Request, pk: int) -> HttpResponse:
-    found = get_object_or_404(Player, pk=pk)
-    career = stats.career(pk)
-    ladder = next((game for game in ids_in(request, "game") if game in career.played), 0)
-    page = page_of(request, [game for game, count in career.played.most_common()], GAMES_PER_PAGE)
-    lines = ranks_of(request.club, pk, [0, *page])
-    games = games_of([*page, ladder])
-
-    def game_row(game: int) -> dict[str, Any]:
-        low, high = career.scores.get(game, (None, None))
-        best = low if games[game].scoring == r.LOWEST else high
-        return {
-            "pk": game,
-            "name": games[game].name,
-            "line": lines.get(game),
-            "played": career.played[game],
-            "best": best,
-        }
-
+    found, career = get_object_or_404(Player, pk=pk), stats.career(pk)
+    ladder = next((row.game for row in career.games if row.game in ids_in(request, "game")), 0)
+    page = page_of(request, career.games, GAMES_PER_PAGE)
+    games = Game.objects.in_bulk([ladder, *(row.game for row in page)])
+    lines = ranks_of(request.club, pk, [0, *games])
     context = {
         "player": found,
         "career": career,
@@ -66,11 +53,15 @@ def player(request: Request, pk: int) -> HttpResponse:
         "peak": stats.peak(ladder, pk),
         "chart": rating_chart(ladder, {pk: found.name}),
         "page": page,
-        "games": [game_row(game) for game in page if game in games],
-        "rivals": [
-            (_("Beats most often"), _rivals(career.beat, career)),
-            (_("Loses to most often"), _rivals(career.lost_to, career)),
+        "games": [
+            (game, lines.get(game.pk), row.played, row.low if game.scoring == r.LOWEST else row.high)
+            for row in page
+            if (game := games.get(row.game))
         ],
+        "rivals": {
+            _("Beats most often"): _rivals(career.beat, career),
+            _("Loses to most often"): _rivals(career.lost_to, career),
+        },
         "titles": seasons.champions().filter(player=found, game=0),
         "sessions": load_cards(find_sessions(5, player=pk)),
     }
@@ -95,7 +86,7 @@ def compare(request: Request) -> HttpResponse:
             "pair": pair,
             "lines": [ranks_of(request.club, each.pk, [0]).get(0) for each in pair],
             "peaks": [stats.peak(0, each.pk) for each in pair],
-            "total": [sum(meeting[column] for meeting in meetings) for column in (1, 2, 3)],
+            "total": {name: sum(map(attrgetter(name), meetings)) for name in ("played", "ahead", "behind")},
             "meetings": [(games[meeting.game], meeting) for meeting in meetings if meeting.game in games],
             "chart": rating_chart(0, {each.pk: each.name for each in pair}),
         }
@@ -116,3 +107,14 @@ def anonymize_player(request: Request, pk: int) -> HttpResponse:
     )
     title = _("Anonymize %(name)s") % {"name": player.name}
     return render(request, "form_page.html", {"title": title, "form": form, "intro": intro, "submit": _("Anonymize")})
+
+
+@for_organizers
+@locked_post
+def edit_player(request: Request, pk: int | None = None) -> HttpResponse:
+    form = PlayerForm(posted(request), instance=get_object_or_404(Player, pk=pk) if pk else None)
+    title = form.instance.name or _("Add a player")
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(save_named(form.instance, request.user))
+    return render(request, "players/edit.html", {"title": title, "form": form, "pk": pk})

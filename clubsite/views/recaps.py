@@ -17,10 +17,8 @@ from core.figures import number, percent, signed
 from core.moments import days_span, moment, when
 from players.models import Player
 from ratings import highlights, odds, seasons
-from ratings.leaderboards import latest_moment
-from ratings.ledger import catch_up
 from ratings.models import Season
-from ratings.timeline import find_sessions
+from ratings.timeline import find_sessions, latest_moment
 
 MORNING = 5
 """An evening lasts until this hour of the next day."""
@@ -39,7 +37,6 @@ def evening_span(day: date, zone: tzinfo) -> range:
 
 @for_viewers
 def recap(request: Request) -> HttpResponse:
-    catch_up()
     form, zone = RecapForm(request.GET), request.club.zone
     form.is_valid()
     season = form.cleaned_data.get("season")
@@ -75,7 +72,7 @@ def _facts(span: range, season: Season | None) -> list[tuple[str, str]]:
     if season:
         facts += [(_("Champion"), final.player.name) for final in seasons.champions().filter(season=season, game=0)]
     climber, records = highlights.biggest_climber(span), highlights.records_broken(span)[:RECORDS]
-    names = Player.names({*(record[1] for record in records), *(climber or ())[:1]})
+    names = Player.names({*(record.player for record in records), *(climber or ())[:1]})
     if climber:
         facts.append((_("Biggest climber"), f"{names[climber[0]]} {signed(climber[1])}"))
     if upset := highlights.biggest_upset(span):
@@ -88,4 +85,4 @@ def _facts(span: range, season: Season | None) -> list[tuple[str, str]]:
                 "chance": percent(chance),
             }
             facts.append((_("Biggest upset"), _("%(name)s at %(game)s, with a chance of %(chance)s") % values))
-    return facts + [(_("New record"), f"{game}, {number(score)} ({names[player]})") for game, player, score in records]
+    return facts + [(_("New record"), f"{each.game}, {number(each.score)} ({names[each.player]})") for each in records]

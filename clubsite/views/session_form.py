@@ -33,7 +33,7 @@ from matches.models import Game, Session, records_of
 from matches.results import UNRATED, judge
 from players.models import Player
 from ratings.previews import tables
-from ratings.timeline import recent, roster
+from ratings.timeline import recent_first
 
 NOT_THE_RESULT = {"csrfmiddlewaretoken", "token", "now", "rematch"}
 SEAT_CHOICES = {"outcomes": r.OUTCOMES, "roles": r.ROLES}
@@ -167,10 +167,9 @@ def _show(request: Request, form: SessionForm, context: dict[str, Any]) -> HttpR
     status = 409 if context.get("twin") or context.get("conflict") else 422 if form.is_bound else 200
     if status != 200 and _wants_json(request):
         return JsonResponse({}, status=status)
-    games, players = recent(request.user.player_id)
     names = {
-        "games": [row[1:] for row in roster("matches_game", games, ", kind, scoring")],
-        "players": [row[1] for row in roster("players_player", players)],
+        "games": [(game.name, game.kind, game.scoring) for game in recent_first(Game, "kind", "scoring")],
+        "players": [player.name for player in recent_first(Player, leading=request.user.player_id)],
     }
     blank, seated = _blank_seat(get_language()), len(form.seats)
     spare = "".join(blank.replace("-N-", f"-{number}-") for number in range(seated, max(6, seated + 2)))

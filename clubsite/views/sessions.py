@@ -18,10 +18,9 @@ from core.moments import days_span, moment
 from matches import store
 from matches.models import Session
 from ratings.leaderboards import overtakes
-from ratings.ledger import catch_up
-from ratings.previews import tables
+from ratings.previews import stored_stakes, tables
 from ratings.rulebook import OVERALL, Ladder
-from ratings.timeline import find_sessions, stored_stakes
+from ratings.timeline import find_sessions
 
 PAGE_SIZE = 20
 
@@ -45,7 +44,6 @@ def session_list(request: Request) -> HttpResponse:
 
 
 def _card(pk: int) -> Card | None:
-    catch_up()
     return next(iter(load_cards([pk])), None)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from itertools import combinations
 
 from ratings.forecast.session import Session, Sides
-from ratings.replay import replay
+from ratings.replay import Rated, replay
 from ratings.systems.base import Contender, System
 
 
@@ -25,7 +25,7 @@ class LadderPredictor:
 
     def learn(self, session: Session) -> None:
         rows = [
-            (0, session.at, player, number, points, 1.0, "")  # The first columns of a `ResultRow`.
+            Rated(0, session.at, player, number, points)
             for number, (side, points) in enumerate(zip(session.sides, session.points))
             for player in side
         ]

@@ -24,19 +24,23 @@ def test_a_players_page(as_ann):
     assert rated.wins == page["overall"].wins == 3
     assert career.expected_wins == pytest.approx(1 / 2 + 1 / 4 + 1 / 2 + 1 / 3 + 1 / 2)
     assert career.tallies["cooperative"].rate == 0.5
-    assert {row["name"]: row["best"] for row in page["games"]} == {"Azul": 70, "Hearts": 20, "Pandemic": None}
-    assert [row[1:] for row in page["rivals"][1][1]] == [("B", 2, 1)]
+    assert {game.name: best for game, *_, best in page["games"]} == {"Azul": 70, "Hearts": 20, "Pandemic": None}
+    assert [row[1:] for row in page["rivals"]["Loses to most often"]] == [("B", 2, 1)]
     assert page["chart"].count('href="/sessions/') == 5
 
 
 def test_head_to_head(as_ann):
-    assert as_ann.get("/players/compare/", {"a": player("A").pk, "b": player("B").pk}).context["total"] == [7, 2, 1]
+    assert as_ann.get("/players/compare/", {"a": player("A").pk, "b": player("B").pk}).context["total"] == {
+        "played": 7,
+        "ahead": 2,
+        "behind": 1,
+    }
 
 
 def test_a_games_page(as_ann):
     page = as_ann.get(game().get_absolute_url()).context
-    assert [(name, feat.score) for name, feat in page["feats"][:2]] == [("B", 80), ("A", 70)]
-    assert (page["played"], page["winning"][1]) == (5, 60)
+    assert [(feat.name, feat.score) for feat in page["feats"][:2]] == [("B", 80), ("A", 70)]
+    assert (page["played"], page["winning"]["median"]) == (5, 60)
     assert "won 1 of 2" in as_ann.get(game("Pandemic").get_absolute_url()).text
 
 
@@ -48,7 +52,7 @@ def test_lists_filter(as_ann):
     assert count(first="2024-03-05", last="2024-03-06", player=player("D").pk) == 1
     assert [row[0].name for row in as_ann.get("/games/?kind=cooperative").context["rows"]] == ["Pandemic"]
     leader = as_ann.get("/games/").context["rows"][0][2]
-    assert leader[1] == as_ann.get(f"/leaderboard/?game={game().pk}").context["page"][0].name
+    assert leader.name == as_ann.get(f"/leaderboard/?game={game().pk}").context["page"][0].name
 
 
 def test_the_recap_of_the_latest_evening_runs_past_midnight(as_ann):

@@ -3,10 +3,12 @@
 import io
 from contextlib import suppress
 from datetime import date, timedelta
+from threading import Thread
+from unittest.mock import Mock
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
@@ -14,12 +16,13 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from core.messages import Refusal
 from core.models import Club, Entry
 from core.queries import query
+from core.writes import rehearsal, write_lock
 from matches import records as r
 from matches import store
 from matches.models import Game, Score, Session
 from matches.results import judge
 from ratings import audit, leaderboards, ledger, previews
-from ratings.models import Change, Pending, Rules, Season, Standing, StartingRating
+from ratings.models import Change, Rules, Season, Standing, StartingRating
 from ratings.systems import SYSTEMS
 from tests.helpers import MONDAY, game, play, player, record, stored_ratings
 
@@ -99,7 +102,12 @@ class Histories(RuleBasedStateMachine):
             session.save()
 
     @with_sessions
-    @rule(number=picks, other=picks, name=names, way=st.sampled_from(["save", "update", "delete", "create", "add"]))
+    @rule(
+        number=picks,
+        other=picks,
+        name=names,
+        way=st.sampled_from(["save", "update", "delete", "bulk", "create", "add"]),
+    )
     def change_a_seat_in_a_shell(self, number, other, name, way):
         seat, session, someone = pick(Score.objects, number), pick(Session.objects, other), player(name)
         with suppress(IntegrityError):
@@ -110,6 +118,8 @@ class Histories(RuleBasedStateMachine):
                 seat.save()
             elif way == "update":
                 Score.objects.filter(pk=seat.pk).update(player=someone)
+            elif way == "bulk":
+                Score.objects.filter(session__in=[seat.session, session], score__lte=1).delete()
             elif way == "add":
                 session.scores.add(seat)
             else:
@@ -155,7 +165,6 @@ class Histories(RuleBasedStateMachine):
 
     @invariant()
     def equals_a_fresh_replay(self):
-        assert not query("SELECT 1 FROM ratings_pending UNION ALL SELECT 1 FROM ratings_stale")
         assert audit.differences() == []
 
     @invariant()
@@ -168,7 +177,7 @@ class Histories(RuleBasedStateMachine):
             lines = leaderboards.board(club, key)
             assert own.rank == next(line.rank for line in lines if line.player == own.player)
             if key and lines[0].rank:
-                assert leaderboards.leaders(club, [key])[key][0] == lines[0].player
+                assert leaderboards.leaders(club, [key])[key].player == lines[0].player
 
 
 def test_any_history_equals_a_fresh_replay():
@@ -183,12 +192,62 @@ def test_a_session_built_in_a_shell_is_rated_at_once():
     assert stored_ratings() == stored_ratings("Azul") == {"A": 1016, "B": 984}
 
 
-def test_a_reader_catches_up_after_a_crash_between_commit_and_replay(monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(ledger, "catch_up", lambda: None)
+def test_a_write_whose_replay_fails_is_not_stored(monkeypatch):
+    monkeypatch.setattr(ledger, "_replay", Mock(side_effect=OSError))
+    with pytest.raises(OSError):  # noqa: PT011
         play({"A": 5, "B": 3})
-    assert Pending.objects.exists()
-    assert [line.rating for line in leaderboards.board(Club.objects.load())] == [1016, 984]
+    assert not Session.objects.exists()
+
+
+def test_a_reader_neither_waits_for_a_writer_nor_sees_half_of_its_work(monkeypatch):
+    play({"A": 5, "B": 3})
+    Club.objects.load()
+    seen, replay = [], ledger._replay
+
+    def read():
+        seen.append((Session.objects.count(), [line.rating for line in leaderboards.board(Club.objects.load())]))
+        connection.close()
+
+    def replay_and_read(*arguments):
+        replay(*arguments)
+        reader = Thread(target=read)
+        reader.start()
+        reader.join(10)
+
+    monkeypatch.setattr(ledger, "_replay", replay_and_read)
+    play({"A": 0, "B": 3})
+    assert seen == [(1, [1016, 984])] * 2
+
+
+def test_a_rehearsal_has_its_ratings_and_leaves_the_outer_write_its_own():
+    with write_lock():
+        play({"A": 5, "B": 3})
+        with rehearsal():
+            play({"C": 5, "D": 3})
+            assert stored_ratings()["C"] == 1016
+    assert stored_ratings() == {"A": 1016, "B": 984}
+
+
+def test_a_manager_cannot_delete_a_whole_table():
+    session = play({"A": 5, "B": 3})
+    assert [hasattr(manager, "delete") for manager in (Session.objects, Game.objects, session.scores)] == [False] * 3
+
+
+def test_deleting_the_club_row_resets_the_days_of_seasons():
+    Club.objects.update_or_create(pk=1, defaults={"time_zone": "Asia/Tokyo"})
+    season = Season.objects.create(name="Tuesday", first_day=date(2024, 3, 5), last_day=date(2024, 3, 5))
+    play({"A": 5, "B": 3})
+    assert leaderboards.board(Club.objects.load(), season=season)
+    Club.objects.all().delete()
+    assert not leaderboards.board(Club.objects.load(), season=season)
+
+
+def test_an_upsert_of_a_game_is_rated():
+    play({"A": 5, "B": 3})
+    changed = game()
+    changed.scoring = r.LOWEST
+    Game.objects.bulk_create([changed], update_conflicts=True, update_fields=["scoring"], unique_fields=["id"])
+    assert stored_ratings() == {"A": 984, "B": 1016}
 
 
 def test_loaddata_is_rated(tmp_path):

@@ -7,7 +7,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from core import commands
-from core.queries import query
+from matches.models import Session
+from players.models import Player
 from ratings.backtest import backtest
 from ratings.forecast.model import Forecast
 from ratings.odds import rated_sessions
@@ -33,8 +34,10 @@ class Command(commands.Command):
 
 def _predictions() -> Iterator[list[Any]]:
     """Before each rated session, the chance that each player finishes ahead of each rival."""
-    numbers = {pk: n for n, (pk,) in enumerate(query("SELECT id FROM matches_session ORDER BY played_at, id"), 1)}
-    names, forecast = dict(query("SELECT id, name FROM players_player")), Forecast()
+    numbers = {
+        pk: n for n, pk in enumerate(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True), 1)
+    }
+    names, forecast = dict(Player.objects.values_list("pk", "name")), Forecast()
     yield ["session", "player", "rival", "chance"]
     for pk, session in rated_sessions():
         chances = forecast.pair_chances(session.game, session.sides)

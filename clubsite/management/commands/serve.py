@@ -13,10 +13,9 @@ from django.db import connection
 from clubsite import server
 from core import commands
 from core.models import Club
-from core.queries import query
-from core.writes import LOCK_ID, write_lock
+from core.queries import MIGRATIONS, lock
+from core.writes import write_lock
 from players.models import Link, Member
-from ratings.ledger import catch_up
 from transfer import rotation
 
 logger = logging.getLogger(__name__)
@@ -32,7 +31,6 @@ class Command(commands.Command):
     def handle(self, host: str, port: int, **options: Any) -> None:
         with server.listen(host, port) as listener:
             self.migrate()
-            catch_up()
             address, *others = server.addresses(listener)
             address = Club.objects.load().public_address or address
             welcome = self.welcome(address)
@@ -49,12 +47,10 @@ class Command(commands.Command):
             server.serve(listener)
 
     def migrate(self) -> None:
-        if connection.vendor == "postgresql":
-            query("SELECT pg_advisory_lock(%s)", LOCK_ID + 1)  # Of several web processes, one migrates at a time.
-        if commands.unapplied_migrations():
-            if backup := rotation.backup_before_migrating():
-                self.stdout.write(f"Backed up to {backup} before upgrading the database.")
-            call_command("migrate", verbosity=0)
+        lock(MIGRATIONS, "pg_advisory_lock")  # Of several web processes, one migrates at a time.
+        if commands.unapplied_migrations() and (backup := rotation.backup_before_migrating()):
+            self.stdout.write(f"Backed up to {backup} before upgrading the database.")
+        call_command("migrate", verbosity=0)  # Always, in case the last start was cut off before it was done.
         connection.close()
 
     def welcome(self, address: str) -> str:

@@ -3,19 +3,14 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from core import commands
-from core.writes import write_lock
 from matches.models import Session
 from ratings.audit import differences
-from ratings.ledger import catch_up
 
 
 class Command(commands.Command):
     help = "Compare the stored ratings with a replay from nothing. Exits with 1 if they differ."
 
     def handle(self, **options: Any) -> None:
-        with write_lock():
-            catch_up()
-            found = differences()
-        if found:
+        if found := differences():
             raise CommandError("\n".join([*found, "Run `rebuild_ratings` to put this right."]))
         self.stdout.write(f"The ratings equal a replay of all {Session.objects.count()} sessions.")
