@@ -8,10 +8,8 @@ from django.utils import timezone
 from core.messages import Refusal, gettext_noop
 from core.models import Club
 from core.moments import FIRST_DAY, day_end, moment
-from core.names import check_text
 from matches import records as r
 from matches.results import RESULT_FIELD, GameRules, given_results, judge
-from matches.sums import MAX_SCORE
 
 
 def check_time(played_at: datetime, club: Club | None = None) -> None:
@@ -24,26 +22,17 @@ def check_time(played_at: datetime, club: Club | None = None) -> None:
             raise Refusal(gettext_noop("%(day)s is in the future."), "played_at", day=played_at.date().isoformat())
 
 
-def check_score(score: float | None, field: str = "") -> None:
-    if score is not None and not -MAX_SCORE <= score <= MAX_SCORE:
-        raise Refusal(gettext_noop("A score must be a finite number of at most 12 digits."), field)
-
-
 def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], club: Club | None = None) -> None:
     """Raise a Refusal for the first fault. `names` are the players' names by id, for the messages."""
     check_time(record.played_at, club)
-    _check_choice(record.kind, ("", *r.KINDS), "kind")
-    _check_choice(record.scoring, ("", *r.SCORINGS), "scoring")
-    _check_choice(record.status, tuple(r.STATUSES), "status")
-    _check_range(record.weight, r.MIN_WEIGHT, r.MAX_WEIGHT, "weight")
-    _check_range(record.duration, 0, r.MAX_MINUTES, "duration")
-    check_text(record.location, r.MAX_LOCATION, "location")
-    check_text(record.notes, r.MAX_NOTES, "notes")
+    _check_fields(record, "")
     if len(record.seats) > r.MAX_SEATS:
         raise Refusal(gettext_noop("A session has at most %(limit)s seats."), limit=r.MAX_SEATS)
     seated = set()
     for number, seat in enumerate(record.seats):
-        _check_seat(seat, f"seats.{number}")
+        _check_fields(seat, f"seats.{number}.")
+        if (seat.player is None) == (seat.role == r.PLAYER):
+            raise Refusal(gettext_noop("A seat is for a named player, a guest or a bot."), f"seats.{number}.player")
         if seat.player and seat.player in seated:
             raise Refusal(gettext_noop("%(name)s is seated twice."), f"seats.{number}.player", name=names[seat.player])
         if seat.player is not None:
@@ -54,14 +43,9 @@ def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], cl
         _check_sides(record, game)
 
 
-def _check_seat(seat: r.Seat, field: str) -> None:
-    _check_choice(seat.role, tuple(r.ROLES), f"{field}.role")
-    if (seat.player is None) == (seat.role == r.PLAYER):
-        raise Refusal(gettext_noop("A seat is for a named player, a guest or a bot."), f"{field}.player")
-    check_score(seat.score, f"{field}.score")
-    _check_range(seat.place, 1, r.MAX_SEATS, f"{field}.place")
-    _check_choice(seat.outcome, ("", *r.OUTCOMES), f"{field}.outcome")
-    check_text(seat.team, r.MAX_TEAM, f"{field}.team")
+def _check_fields(part: r.Record | r.Seat, path: str) -> None:
+    for name, value in r.stated(part).items():
+        r.FIELDS[name].check(value, path + name)
 
 
 def _check_sides(record: r.Record, game: GameRules) -> None:
@@ -82,16 +66,3 @@ def _check_sides(record: r.Record, game: GameRules) -> None:
                 gettext_noop("A tie-break is for a tie. For a special win, choose the scoring “Win, draw or loss”."),
                 f"{field}.tiebreak",
             )
-
-
-def _check_choice(value: str, allowed: tuple[str, ...], field: str) -> None:
-    if value not in allowed:
-        options = ", ".join(filter(None, allowed))
-        raise Refusal(gettext_noop("“%(value)s” is not one of: %(options)s."), field, value=value[:40], options=options)
-
-
-def _check_range(value: float | None, low: float, high: float, field: str) -> None:
-    if value is not None and not low <= value <= high:
-        raise Refusal(
-            gettext_noop("%(value)s is not between %(low)s and %(high)s."), field, value=value, low=low, high=high
-        )

@@ -9,7 +9,7 @@ from players.models import Member
 SAME_EVENING = timedelta(hours=6)
 
 
-def find_twin(record: Record, member: Member) -> int | None:
+def find_duplicate(record: Record, member: Member) -> int | None:
     """Someone else's session of that game and evening, with the same players and at most one result different."""
     evening = record.played_at - SAME_EVENING, record.played_at + SAME_EVENING
     near = Session.objects.filter(game=record.game, played_at__range=evening).exclude(logged_by=member)

@@ -14,7 +14,7 @@ from core.queries import chunks
 from core.translation import choices
 from core.writes import LockedModel
 from matches import records as r
-from matches.checks import check_score, check_time
+from matches.checks import check_time
 from matches.results import GameRules, judge
 from matches.sums import MAX_SCORE
 from players.models import Member, Player
@@ -95,7 +95,7 @@ class Score(LockedModel):
         ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        check_score(None if self.score is None else float(self.score))  # SQLite would store NaN as NULL.
+        r.FIELDS["score"].check(float(self.score or 0), "score")  # SQLite would store NaN as NULL.
         super().save(*args, **kwargs)
 
 
@@ -116,7 +116,10 @@ class Notice(models.Model):
 
 def records_of(ids: Iterable[int]) -> dict[int, r.Record]:
     """The stored sessions with these ids, by id. One query, so no edit can land between a session and its seats."""
-    own, seat = ("pk", "game", "played_at", *r.DETAILS), [f"scores__{name}" for name in ("pk", *r.SEAT_FIELDS)]
+    own, seat = (
+        ("pk", "game", "played_at", *r.DETAILS),
+        [f"scores__{name}" for name in ("pk", "player", *r.SEAT_FIELDS)],
+    )
     rows = Session.objects.filter(pk__in=ids).order_by("pk", "scores__pk").values_list(*own, *seat)
     found = {}
     for (pk, game, played_at, *details), joined in groupby(rows, itemgetter(slice(len(own)))):

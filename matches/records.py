@@ -1,10 +1,17 @@
-"""The one form in which a result travels, whether it came from a page, the API or a file."""
+"""The one form in which a result travels, whether it came from a page, the API or a file.
 
-from dataclasses import dataclass, fields
+The fields declared here are also what the form, the API, the export, the import and the history go by.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import Annotated, Any, get_type_hints
 
 from core.messages import gettext_noop
+from core.moments import EPOCH
+from matches.fields import Choice, Field, Flag, Name, Number, Points, Text, Whole
+from matches.sums import MAX_SCORE
 
 COMPETITIVE, COOPERATIVE, SOLO = "competitive", "cooperative", "solo"
 HIGHEST, LOWEST, PLACES, OUTCOME = "highest", "lowest", "places", "outcome"
@@ -35,53 +42,121 @@ MAX_MINUTES = 100_000
 MIN_WEIGHT, MAX_WEIGHT = 0.25, 4
 
 
+Values = Mapping[str, Any]
+
+
 @dataclass(slots=True)
 class Seat:
     """One place at the table. `player` is an id for the role `player`, and None for a guest or a bot."""
 
     player: int | None
-    role: str = PLAYER
-    score: float | None = None
-    place: int | None = None
-    outcome: str = ""
-    team: str = ""
-    tiebreak: bool = False
-    walked_out: bool = False
+    role: Annotated[str, Choice(gettext_noop("Who sits here"), ROLES)] = PLAYER
+    score: Annotated[float | None, Points(gettext_noop("Score"), -MAX_SCORE, MAX_SCORE)] = None
+    place: Annotated[int | None, Whole(gettext_noop("Place"), 1, MAX_SEATS)] = None
+    outcome: Annotated[str, Choice(gettext_noop("Result"), OUTCOMES)] = ""
+    team: Annotated[str, Name(gettext_noop("Team"), MAX_TEAM)] = ""
+    tiebreak: Annotated[bool, Flag(gettext_noop("Won the tie-break"))] = False
+    walked_out: Annotated[bool, Flag(gettext_noop("Walked out"))] = False
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("player", *SEAT_FIELDS)}
 
 
 @dataclass(slots=True)
 class Record:
-    """A session. An empty `kind` or `scoring` follows the game; `duration` is in minutes."""
+    """A session. An empty `kind` or `scoring` follows the game."""
 
     game: int
     played_at: datetime
     seats: list[Seat]
-    kind: str = ""
-    scoring: str = ""
-    status: str = FINISHED
-    friendly: bool = False
-    weight: float = 1.0
-    location: str = ""
-    duration: int | None = None
-    notes: str = ""
+    kind: Annotated[str, Choice(gettext_noop("Kind"), KINDS)] = ""
+    scoring: Annotated[str, Choice(gettext_noop("Scoring"), SCORINGS)] = ""
+    status: Annotated[str, Choice(gettext_noop("Status"), STATUSES)] = FINISHED
+    friendly: Annotated[bool, Flag(gettext_noop("Friendly"))] = False
+    weight: Annotated[float, Number(gettext_noop("Weight"), MIN_WEIGHT, MAX_WEIGHT)] = 1.0
+    location: Annotated[str, Text(gettext_noop("Location"), MAX_LOCATION)] = ""
+    duration: Annotated[int | None, Whole(gettext_noop("Minutes"), 0, MAX_MINUTES)] = None
+    notes: Annotated[str, Text(gettext_noop("Notes"), MAX_NOTES)] = ""
+
+    def __eq__(self, other: object) -> bool:
+        """In UTC, since a time in the hour that clocks repeat equals no time of another zone."""
+        return isinstance(other, Record) and self.to_json() == other.to_json()
 
     @property
     def players(self) -> list[int]:
         return [seat.player for seat in self.seats if seat.player is not None]
+
+    def renumbered(self, games: Mapping[int, int], players: Mapping[Any, int]) -> "Record":
+        """With these ids replaced."""
+        seats = [replace(seat, player=players.get(seat.player, seat.player)) for seat in self.seats]
+        return replace(self, game=games.get(self.game, self.game), seats=seats)
 
     def to_json(self) -> dict[str, Any]:
         return {
             **{name: getattr(self, name) for name in DETAILS},
             "game": self.game,
             "played_at": self.played_at.astimezone(UTC).isoformat(),
-            "seats": [{name: getattr(seat, name) for name in SEAT_FIELDS} for seat in self.seats],
+            "seats": [seat.to_json() for seat in self.seats],
         }
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Record":
-        seats = [Seat(**seat) for seat in data["seats"]]
-        return cls(data["game"], datetime.fromisoformat(data["played_at"]), seats, *(data[name] for name in DETAILS))
+    def from_json(cls, data: Values) -> "Record":
+        """A field that did not exist when it was written has its default."""
+        seats = [Seat(seat["player"], **_only(SEAT_FIELDS, seat)) for seat in data["seats"]]
+        return cls(data["game"], datetime.fromisoformat(data["played_at"]), seats, **_only(DETAILS, data))
 
 
-SEAT_FIELDS = tuple(field.name for field in fields(Seat))
-DETAILS = tuple(field.name for field in fields(Record) if field.name not in ("game", "played_at", "seats"))
+def _declared(part: type) -> dict[str, Field]:
+    hints = get_type_hints(part, include_extras=True)
+    return {name: field for name, hint in hints.items() for field in getattr(hint, "__metadata__", ())}
+
+
+SEAT_FIELDS, DETAILS = _declared(Seat), _declared(Record)
+FIELDS = SEAT_FIELDS | DETAILS
+DEFAULTS = asdict(Seat(None)) | asdict(Record(0, EPOCH, []))
+
+
+def stated(part: Seat | Record) -> dict[str, Any]:
+    """The values of a seat, or of a session's details, that are not their defaults."""
+    names = SEAT_FIELDS if isinstance(part, Seat) else DETAILS
+    return {name: value for name in names if (value := getattr(part, name)) != DEFAULTS[name]}
+
+
+def build(values: Values, base: Record | None = None) -> Record:
+    """A record from the values that a caller knows. The others stay as in `base`, the record that it is editing."""
+    earlier = counterparts(values["seats"], base.seats if base else [])
+    seats = [build_seat(seat, earlier.get(number)) for number, seat in enumerate(values["seats"])]
+    played_at = values.get("played_at") or (base.played_at if base else datetime.now(UTC))
+    return Record(values["game"], played_at, seats, **_laid_over(base, _only(DETAILS, values)))
+
+
+def build_seat(values: Values, base: Seat | None = None) -> Seat:
+    return Seat(values["player"], **_laid_over(base, _only(SEAT_FIELDS, values)))
+
+
+def counterparts(seats: Sequence[Values], earlier: list[Seat]) -> dict[int, Seat]:
+    """By position, the earlier seat that each continues: that of its player, or for a guest or bot the most alike."""
+    candidates = sorted(
+        (sum(value != getattr(old, name) for name, value in _only(SEAT_FIELDS, seat).items()), number, position)
+        for number, seat in enumerate(seats)
+        for position, old in enumerate(earlier)
+        if (seat["player"], seat.get("role", PLAYER)) == (old.player, old.role)
+    )
+    found: dict[int, int] = {}
+    for _, number, position in candidates:
+        if position not in found.values():
+            found.setdefault(number, position)
+    return {number: earlier[position] for number, position in found.items()}
+
+
+def _only(names: Collection[str], values: Values) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name in names}
+
+
+def _laid_over(base: Seat | Record | None, values: Values) -> dict[str, Any]:
+    """What is stored already stays exactly as it is, so that sending it back is no edit."""
+    found = stated(base) if base else {}
+    for name, value in values.items():
+        if value != found.get(name, DEFAULTS[name]):
+            found[name] = value and FIELDS[name].clean(value)
+    return found

@@ -19,7 +19,7 @@ from core.signals import bulk_changed
 from core.writes import write_lock
 from matches.checks import check_record, check_time
 from matches.models import Game, Notice, Receipt, Score, Session, records_of
-from matches.records import DETAILS, SEAT_FIELDS, Record
+from matches.records import DETAILS, SEAT_FIELDS, Record, build
 from players.models import Member, Player
 
 CORRECTION_TIME = timedelta(days=7)
@@ -90,9 +90,9 @@ def change_session(
 ) -> Session:
     """Replace a session's content. With a `version`, only if it is still the one that the writer saw."""
     with write_lock():
-        session, before = _open(pk, actor)
+        session, before = open_session(pk, actor)
         check_time(record.played_at)
-        if record.to_json() == before.to_json():
+        if record == before:
             return session
         _check_version(pk, before, version)
         _check(record, actor, before.weight)
@@ -110,7 +110,7 @@ def overwrite(session: Session, record: Record) -> None:
 
 def delete_session(pk: int, actor: Member | None, version: str = "") -> None:
     with write_lock():
-        session, before = _open(pk, actor)
+        session, before = open_session(pk, actor)
         _check_version(pk, before, version)
         _announce(session, actor, "deleted", before, None)
         session.delete()
@@ -118,7 +118,7 @@ def delete_session(pk: int, actor: Member | None, version: str = "") -> None:
 
 def lock_session(pk: int, locked: bool, actor: Member) -> None:
     with write_lock():
-        session, _ = _open(pk, actor)
+        session, _ = open_session(pk, actor)
         if session.locked != locked:
             session.locked = locked
             session.save()
@@ -134,12 +134,13 @@ def deleted_session(entry: Entry) -> tuple[Session, Record]:
 
 
 def revert(entry: Entry, actor: Member | None, version: str = "") -> None:
-    """Put a session back as it was before this entry's edit or deletion."""
+    """Put a session back as it was before this entry's edit or deletion. Fields newer than the entry stay."""
     with write_lock():
         entry.refresh_from_db()
         pk = entry.subject_id or 0
         if entry.action != "deleted":
-            change_session(pk, Record.from_json(entry.before), actor, version, "reverted")
+            old = entry.before | {"played_at": datetime.fromisoformat(entry.before["played_at"])}
+            change_session(pk, build(old, records_of([pk]).get(pk)), actor, version, "reverted")
             return
         if Session.objects.filter(pk=pk).exists():
             raise Refusal(gettext_noop("This session has been restored already."))
@@ -152,7 +153,8 @@ def revert(entry: Entry, actor: Member | None, version: str = "") -> None:
         _announce(session, actor, "restored", None, record)
 
 
-def _open(pk: int, actor: Member | None) -> tuple[Session, Record]:
+def open_session(pk: int, actor: Member | None) -> tuple[Session, Record]:
+    """A session to correct, if it is there and the actor may."""
     session = Session.objects.filter(pk=pk).first()
     if session is None:
         raise Conflict(gettext_noop("This session has been deleted. It can be restored from its page."), pk)
@@ -186,9 +188,9 @@ def _filled(session: Session, record: Record) -> Session:
 
 def _write_seats(sessions: Sequence[Any], records: Sequence[Record]) -> None:
     """Call it in the transaction that saves the sessions: their signal stands for their seats too."""
-    values = attrgetter(*SEAT_FIELDS)
+    values = attrgetter("player", *SEAT_FIELDS)
     rows = ((session.pk, *values(seat)) for session, record in zip(sessions, records) for seat in record.seats)
-    insert_rows(Score, ("session", *SEAT_FIELDS), rows)
+    insert_rows(Score, ("session", "player", *SEAT_FIELDS), rows)
 
 
 def _announce(session: Session, actor: Member | None, action: str, before: Record | None, after: Record | None) -> None:

@@ -2,7 +2,7 @@
 // Until Save is pressed, the input is a draft of this address. From then on it is in the outbox, until it is saved.
 (() => {
   const { form } = logForm;
-  const editing = Boolean(form.version);
+  const editing = Boolean(form.opened);
   const [button, incomplete, empty] = ["save", "incomplete", "empty"].map((id) => document.getElementById(id));
   const draftKey = () => `draft:${document.body.dataset.member}:${location.pathname}${location.search}`;
   const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");

@@ -13,6 +13,7 @@ const logForm = (() => {
   const input = (seat, name) => seat.querySelector(`[name$="-${name}"]`);
   const seatOf = (name) => seats().find((seat) => input(seat, "player").value === name);
   const exact = (names, text) => [...names].find((name) => name.toLowerCase() === text.trim().toLowerCase());
+  const isSet = (field) => (field.type === "checkbox" ? field.checked : field.options ? field.selectedIndex > 0 : field.value);
   const changed = () => form.dispatchEvent(new Event("input"));
 
   function chip(label, pressed, action) {
@@ -75,7 +76,7 @@ const logForm = (() => {
     seat.setAttribute("aria-label", name.value || name.placeholder);
     if (input(seat, "new").checked) seat.querySelector(".seat-new").hidden = false;
     for (const field of seat.querySelectorAll("[class^=by-]")) field.classList.toggle("filled", field.value !== "");
-    if (first && (input(seat, "team").value || seat.querySelector(".seat-more :checked:not(option)"))) {
+    if (first && [...seat.querySelectorAll(".seat-more [name]")].some((field) => field !== role && isSet(field))) {
       seat.querySelector("[data-more]").setAttribute("aria-expanded", true);
     }
   }
@@ -217,8 +218,7 @@ const logForm = (() => {
         if (field.type === "checkbox") field.checked = field.name in values;
         else field.value = values[field.name] ?? field.options?.[0].value ?? "";
       }
-      part("more").open = [...part("more").querySelectorAll("[name]")].some((field) =>
-        field.type === "checkbox" ? field.checked : field.options ? field.selectedIndex > 0 : field.value);
+      part("more").open = [...part("more").querySelectorAll("[name]")].some(isSet);
       draw(true);
     },
   };

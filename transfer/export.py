@@ -11,6 +11,7 @@ from django.db import connections
 from core.figures import digits
 from core.messages import Refusal, gettext_noop
 from core.queries import snapshot
+from matches import records as r
 from matches.models import Game, Session, each_record
 from players.models import Player
 from ratings.leaderboards import Line
@@ -23,11 +24,12 @@ FORMATS = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-SESSION_HEADERS = (
+_FIRST_HEADERS = (
     *("session", "played_at", "game", "player", "score", "place", "outcome", "team", "role", "tiebreak", "walked_out"),
     *("kind", "scoring", "status", "friendly", "weight", "location", "duration", "notes"),
     *("game_kind", "game_scoring", "game_rated"),
 )
+SESSION_HEADERS = tuple(dict.fromkeys([*_FIRST_HEADERS, *r.FIELDS]))  # A new field moves no column.
 BOARD_HEADERS = ("rank", "player", "rating", "deviation", "sessions", "wins", "status")
 
 
@@ -41,17 +43,19 @@ def _session_rows(zone: tzinfo) -> Iterator[Row]:
     yield SESSION_HEADERS
     players, games = dict(Player.objects.values_list("pk", "name")), Game.objects.in_bulk()
     for pk, record in each_record(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True)):
-        game, when = games[record.game], record.played_at.astimezone(zone).isoformat(" ")
-        details: Row = (
-            *(record.kind, record.scoring, record.status, _yes(record.friendly), record.weight),
-            *(record.location, record.duration, record.notes),
-            *(game.kind, game.scoring, _yes(game.rated) or "no"),
-        )
+        game = games[record.game]
+        session = {"session": pk, "played_at": record.played_at.astimezone(zone).isoformat(" "), "game": game.name}
+        details = {"status": record.status, "weight": record.weight, **_cells(record), "game_kind": game.kind}
+        details |= {"game_scoring": game.scoring, "game_rated": "yes" if game.rated else "no"}
         for seat in record.seats:
-            name, role = (None, seat.role) if seat.player is None else (players[seat.player], None)
-            result = (seat.score, seat.place, seat.outcome, seat.team)
-            yield pk, when, game.name, name, *result, role, _yes(seat.tiebreak), _yes(seat.walked_out), *details
-            details = (None,) * len(details)
+            cells = {**session, "player": seat.player and players[seat.player], **_cells(seat), **details}
+            yield list(map(cells.get, SESSION_HEADERS))
+            details = {}
+
+
+def _cells(part: r.Record | r.Seat) -> dict[str, Any]:
+    values = r.stated(part).items()
+    return {name: value if type(value) in (int, float) else r.FIELDS[name].format(value) for name, value in values}
 
 
 def board_rows(lines: list[Line]) -> Iterator[Row]:
@@ -101,7 +105,3 @@ def _write_workbook(rows: Iterable[Row], file: IO[bytes]) -> None:
             raise Refusal(gettext_noop("There are more rows than a workbook can hold. Export as CSV."))
         sheet.append([None if value in ("", None) else cell_of(value) for value in row])
     book.save(file)
-
-
-def _yes(flag: bool) -> str:
-    return "yes" if flag else ""

@@ -1,7 +1,7 @@
 """Storing an import, whole or not at all."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.changelog import log
@@ -9,6 +9,7 @@ from core.messages import Refusal, gettext_noop
 from core.models import Club, Entry
 from core.queries import chunks, insert_rows
 from core.writes import write_lock
+from matches import records as r
 from matches import store
 from matches.models import records_of
 from players.models import Member
@@ -18,6 +19,8 @@ from transfer.plan import Plan
 from transfer.readers.plays import Play, Reading
 
 CHUNK = 5000
+RESULT = ("player", "role", "score", "place", "outcome", "team", "tiebreak")
+"""What a corrected row replaces as a whole. A seat's other fields change only where the row has a value for them."""
 
 
 class Step(NamedTuple):
@@ -97,8 +100,9 @@ class Job:
         stored = records_of(each.session for each in self.plan.corrected)
         for play, session in self.plan.corrected:
             if session in stored:
-                values = {name: getattr(play.record, name) for name in ("game", "played_at", "seats", "scoring")}
-                store.change_session(session, replace(stored[session], **values), self.actor)
+                values = {name: getattr(play.record, name) for name in ("game", "played_at", "scoring")}
+                seats = [{name: getattr(seat, name) for name in RESULT} | r.stated(seat) for seat in play.record.seats]
+                store.change_session(session, r.build(values | {"seats": seats}, stored[session]), self.actor)
 
     def _mark(self, batch: Import, plays: list[tuple[Play, int]], fate: str) -> None:
         history, rows = self.plan.history, []

@@ -1,22 +1,23 @@
 """The API's sessions. They take the same road to the database as the logging form's."""
 
+from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_type_hints
 
 from django.http import Http404
 from django.utils import timezone
 from ninja import Header, Path, Query, Router, Status
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, create_model, model_validator
 
 from clubsite.api.base import VIEWERS, answers, by_name_or_id, in_address, paged
 from clubsite.api.schemas import Day, Id, Kind, Name, NameOrId, Number, Page, Paging, Scoring, Strict
 from clubsite.presenters.sessions import Card, load_cards
 from core.messages import gettext_noop
 from core.moments import days_span
-from core.names import tidy
 from core.writes import write_lock
 from matches import records as r
 from matches import store
+from matches.fields import Choice
 from matches.models import Game, records_of
 from matches.sums import parse_score
 from players.models import Member, Player
@@ -24,7 +25,27 @@ from ratings.timeline import find_sessions
 
 router = Router()
 PRIVATE = ("location", "notes")
+ALWAYS_SENT = {
+    *("game", "played_at", "version", "kind", "scoring", "status", "friendly", "weight", "location", "duration"),
+    *("notes", "player", "role", "score", "place", "outcome", "team", "tiebreak", "walked_out"),
+}
+"""Left out, these count as sent with their defaults. Never add to them: a caller must not erase what it cannot know."""
 Outcome = Literal["", "win", "draw", "loss"]
+
+
+def _completed(part: type) -> Callable[[Any], Any]:
+    """Gives a schema each field of the record that it does not declare itself."""
+
+    def complete(schema: Any) -> Any:
+        fields: dict[str, Any] = {}
+        for name, kind in get_type_hints(part).items():
+            if name in r.FIELDS and name not in schema.model_fields:
+                if isinstance(field := r.FIELDS[name], Choice):
+                    kind = Literal[r.DEFAULTS[name], *field.options]
+                fields[name] = kind, r.DEFAULTS[name]
+        return create_model(schema.__name__, __base__=schema, **fields)
+
+    return complete
 
 
 class SessionFilter(Paging):
@@ -35,31 +56,23 @@ class SessionFilter(Paging):
     last: Day | None = None
 
 
+@_completed(r.Seat)
 class NewScore(Strict):
     player: NameOrId | None = Field(None, description="A name or an id. Null for a guest or a bot.")
-    role: Literal["player", "guest", "bot"] = "player"
     score: Number | Annotated[str, Field(max_length=200)] | None = Field(
         None, description="A number, or a sum as text."
     )
-    place: int | None = None
-    outcome: Outcome = ""
-    team: str = ""
-    tiebreak: bool = False
-    walked_out: bool = False
 
 
+@_completed(r.Record)
 class NewSession(Strict):
     game: NameOrId = Field(description="A name or an id.")
     played_at: datetime | None = Field(None, description="Now if left out. Club time if it has no zone.")
     scores: list[NewScore] = Field(max_length=r.MAX_SEATS)
     kind: Kind | Literal[""] = Field("", description="Empty follows the game.")
     scoring: Scoring | Literal[""] = Field("", description="Empty follows the game.")
-    status: Literal["finished", "unfinished", "void"] = "finished"
-    friendly: bool = False
     weight: Number | None = Field(None, description="0.25 to 4. Only organizers can change it.")
-    location: str = ""
     duration: int | None = Field(None, description="In minutes.")
-    notes: str = ""
     version: str = Field("", description="In a PUT: refuse if the session has changed since this version.")
 
     @model_validator(mode="before")
@@ -85,24 +98,24 @@ class Session(NewSession):
     results: list[Result]
 
 
+def _sent(data: BaseModel) -> dict[str, Any]:
+    sent = data.model_dump(include=ALWAYS_SENT | data.model_fields_set)
+    return sent | {"scores": list(map(_sent, data.scores))} if isinstance(data, NewSession) else sent
+
+
 def _record(data: NewSession, stored: r.Record | None = None) -> r.Record:
-    known = Player.find_all([s.player for s in data.scores if isinstance(s.player, str)])
-    seats = []
-    for number, given in enumerate(data.scores):
-        seat = r.Seat(**vars(given))
-        seat.team = tidy(given.team)
-        if given.player is not None:
-            found = known.get(given.player) if isinstance(given.player, str) else None
-            seat.player = (found or by_name_or_id(Player, given.player, f"scores.{number}.player")).pk
-        if isinstance(given.score, str):
-            seat.score = parse_score(given.score, f"scores.{number}.score")
-        seats.append(seat)
-    played_at = data.played_at or (stored.played_at if stored else timezone.now())
-    details = {name: getattr(data, name) for name in r.DETAILS}
+    values = _sent(data)
+    known = Player.find_all([seat.player for seat in data.scores if isinstance(seat.player, str)])
+    for number, seat in enumerate(values["scores"]):
+        if (player := seat["player"]) is not None:
+            seat["player"] = (known.get(player) or by_name_or_id(Player, player, f"scores.{number}.player")).pk
+        if isinstance(seat["score"], str):
+            seat["score"] = parse_score(seat["score"], f"scores.{number}.score")
+    if data.played_at and not data.played_at.tzinfo:
+        values["played_at"] = timezone.make_aware(data.played_at)
     if data.weight is None:
-        details["weight"] = stored.weight if stored else 1.0
-    game = by_name_or_id(Game, data.game, "game").pk
-    return r.Record(game, played_at if played_at.tzinfo else timezone.make_aware(played_at), seats, **details)
+        del values["weight"]
+    return r.build(values | {"game": by_name_or_id(Game, data.game, "game").pk, "seats": values["scores"]}, stored)
 
 
 def _shown(request: Any, card: Card) -> dict[str, Any]:
@@ -156,7 +169,7 @@ def list_sessions(request: Any, filters: Query[SessionFilter]) -> Any:
 @router.post("/sessions", response=answers(201, Session))
 def create_session(request: Any, data: NewSession, key: str = Header("", alias="Idempotency-Key")) -> Any:
     """Log a session. Sent again with the same Idempotency-Key, it answers with the same session."""
-    content = data.model_dump()
+    content = _sent(data)
     with write_lock():
         pk = store.received(request.auth, key, content) if key else None
         if pk and not records_of([pk]):

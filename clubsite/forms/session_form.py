@@ -7,43 +7,50 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.core import signing
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.forms.fields import ChoiceField, NumberField
-from core.figures import digits
-from core.messages import Refusal, gettext_noop
+from core.messages import Refusal
 from core.models import Named
 from core.names import MAX_NAME, check_name, name_key, tidy
-from core.roster import save_named, unknown_name
+from core.roster import N, save_named, unknown_name
 from core.translation import choices, say
 from matches import records as r
 from matches.checks import check_record
+from matches.fields import Choice, Flag, Text
 from matches.models import Game
-from matches.sums import parse_score
 from players.models import Member, Player
 
-SEAT_INPUTS = ("new", *r.SEAT_FIELDS)
 UNSAVED = 2**31 - 1000
 """Until they are saved, new players and games go by ids from here on."""
 
-_SEAT_KEY = re.compile(r"seats-([0-9]{1,4})-")
+BESIDE_THE_NAME = ("score", "place", "outcome")
+"""A seat's other fields are under its ⋯."""
+
 AS_THE_GAME = [("", _("As the game"))]
+_SEAT_KEY = re.compile(r"seats-([0-9]{1,4})-")
 
 
 @dataclass
 class SeatInput:
-    """One seat as it was typed."""
+    """One seat as it was typed. `number` is in the names of its inputs."""
 
-    values: dict[str, str]
+    number: int | str
+    values: dict[str, str] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     unknown: bool = False
 
-    @classmethod
-    def of(cls, seat: r.Seat, name: str) -> "SeatInput":
-        values = {key: getattr(seat, key) for key in r.SEAT_FIELDS} | {"player": name}
-        texts = {key: digits(value) if isinstance(value, float) else str(value or "") for key, value in values.items()}
-        return cls(texts)
+    def more(self) -> list[dict[str, Any]]:
+        """The inputs under ⋯: those to type in, then the lists, then the boxes to tick."""
+        inputs = [
+            {"name": name, "field": kind, "value": self.values.get(name, ""), "is_flag": isinstance(kind, Flag)}
+            | {"optional": not r.DEFAULTS[name], "error": self.errors.get(name)}
+            for name, kind in r.SEAT_FIELDS.items()
+            if name not in BESIDE_THE_NAME
+        ]
+        return sorted(inputs, key=lambda each: (each["is_flag"], isinstance(each["field"], Choice)))
 
 
 class ClubTimeField(forms.DateTimeField):
@@ -79,32 +86,50 @@ class SessionForm(forms.Form):
     location = forms.CharField(label=_("Location"), max_length=r.MAX_LOCATION, required=False)
     duration = forms.IntegerField(label=_("Minutes"), required=False)
     notes = forms.CharField(label=_("Notes"), required=False, widget=forms.Textarea({"rows": 3}))
+    opened = forms.CharField(required=False, widget=forms.HiddenInput)  # In an edit, the version that it began with.
 
-    def __init__(self, data: Mapping[str, Any] | None, member: Member, stored: r.Record | None = None) -> None:
+    blank_seat = SeatInput("N")  # The script copies it for each player.
+    outcomes = r.OUTCOMES
+
+    def __init__(self, data: Mapping[str, Any] | None, member: Member, pk: int | None = None) -> None:
         super().__init__(data)
-        self.member, self.stored = member, stored
-        self.unsaved: dict[tuple[type, str], Named] = {}
-        self.seats = _seats_in(data or {})
+        self.member, self.pk, self.signer = member, pk, signing.Signer(salt=f"session {pk}")
+        self.seats = _seats_in(self.data)
+        self.new: dict[int, Named] = {}  # The players and games to add, by their stand-in ids.
         self.game_unknown = False
-        if stored:
+        if pk:
             self.fields["played_at"].help_text = ""
         if not member.is_organizer:
             del self.fields["weight"]
 
-    def fill(self, record: r.Record, game: str, names: Mapping[int, str]) -> None:
-        self.initial = {name: getattr(record, name) for name in r.DETAILS} | {"game": game}
-        self.initial["played_at"] = self.stored and record.played_at
-        self.initial["weight"] = None if record.weight == 1 else record.weight
-        self.seats = [SeatInput.of(seat, names.get(seat.player or 0, "")) for seat in record.seats]
+    def showing(self, record: r.Record, stored: r.Record | None = None) -> "SessionForm":
+        """A fresh form that holds a record. In an edit, it also carries the stored version."""
+        form, players = SessionForm(None, self.member, self.pk), Player.names(record.players)
+        form.initial = {name: getattr(record, name) for name in r.DETAILS} | {
+            "game": Game.names([record.game]).get(record.game),
+            "played_at": stored and record.played_at,
+            "weight": r.stated(record).get("weight"),
+            "opened": stored and self._signed(stored),
+        }
+        if record.game in self.new:
+            form.initial |= {name: self.data.get(name) for name in self.fields if name.startswith("game")}
+            form.game_unknown = True
+        for number, seat in enumerate(record.seats):
+            values = {name: r.FIELDS[name].format(value) for name, value in r.stated(seat).items()}
+            new = self.new.get(seat.player or 0)
+            values |= {"player": new.name, "new": "on"} if new else {"player": players.get(seat.player or 0, "")}
+            form.seats.append(SeatInput(number, values, unknown=bool(new)))
+        return form
+
+    def spare_seats(self) -> list[SeatInput]:
+        """For a browser without scripts."""
+        return [SeatInput(number) for number in range(len(self.seats), max(6, len(self.seats) + 2))]
 
     def shows_more(self) -> bool:
         """Whether something under “More” is set or wrong."""
-        unusual = any(
-            self[name].value() not in (None, "", False, r.FINISHED) for name in r.DETAILS if name in self.fields
-        )
-        return unusual or (
-            self.is_bound and bool(self.errors.keys() - {"game", "__all__"} or self.data.get("played_at"))
-        )
+        if any(self[name].value() not in (None, "", False, r.FINISHED) for name in r.DETAILS if name in self.fields):
+            return True
+        return bool(self.errors.keys() - {"game", "__all__"} or self.data.get("played_at"))
 
     def is_valid(self) -> bool:
         return super().is_valid() and not any(seat.errors for seat in self.seats)
@@ -118,38 +143,52 @@ class SessionForm(forms.Form):
             self.add_error(refusal.field if refusal.field in self.fields else None, say(refusal))
 
     def clean(self) -> None:
-        """Sets `record`, `game_row` and `names` if the form is valid."""
+        """Sets `base`, the version that was opened, and if the form is valid, `record` and `rules`."""
+        data, self.base = self.cleaned_data, self._unsigned(self.data.get("opened", ""))
         found = Player.find_all([seat.values["player"] for seat in self.seats])
-        self.players: list[Player | None] = []
         seats = [self._clean_seat(typed, found) for typed in self.seats]
         try:
-            if "game" in self.cleaned_data:
-                self.game_row = self._clean_game(self.cleaned_data)
-            if not self.errors and not any(seat.errors for seat in self.seats):
-                self.record = self._record(self.cleaned_data, seats)
-                self.names = {self._id(player): player.name for player in self.players if player}
-                check_record(self.record, self.game_row.rules, self.names)
+            game = self._clean_game(data) if "game" in data else None
+            if game and self.is_valid():
+                values = self._details(data) | {"game": game.pk, "played_at": self._time(data), "seats": seats}
+                self.record, self.rules = r.build(values, self.base), game.rules
+                names = {player.pk: player.name for player in found.values()}
+                check_record(self.record, self.rules, names | {pk: row.name for pk, row in self.new.items()})
         except Refusal as refusal:
             self.refuse(refusal)
 
-    def save_new_names(self) -> None:
-        for row in self.unsaved.values():
-            save_named(row, self.member)
-        self.record.game = self.game_row.pk
-        for seat, player in zip(self.record.seats, self.players):
-            seat.player = player.pk if player else None
+    def with_new_names(self, record: r.Record) -> r.Record:
+        """Store the new players and game, and give the record their real ids."""
+        ids = {}
+        for stand_in, row in self.new.items():
+            row.pk = None
+            ids[stand_in] = save_named(row, self.member).pk
+        return record.renumbered(games=ids, players=ids)
 
-    def _id(self, row: Named) -> int:
-        return row.pk or UNSAVED + list(self.unsaved.values()).index(row)
+    def _signed(self, stored: r.Record) -> str:
+        """With its names, so that it follows a merge as the form's own inputs do."""
+        names = [list(Game.names([stored.game]).items()), list(Player.names(stored.players).items())]
+        return self.signer.sign_object([stored.to_json(), *names], compress=True)
 
-    def _named(self, found: Any, new: Named, wanted: bool, field: str) -> Any:
+    def _unsigned(self, text: str) -> r.Record | None:
+        try:
+            record, games, players = self.signer.unsign_object(text)
+        except signing.BadSignature:
+            return None
+        return r.Record.from_json(record).renumbered(_ids_now(Game, games), _ids_now(Player, players))
+
+    def _named(self, found: N | None, new: N, wanted: bool, field: str = "") -> N:
         """The stored row of this name, or the new one if the member asked for it."""
         check_name(new.name, field)
-        if found and (not wanted or found.key == name_key(new.name)):
+        new.key = name_key(new.name)
+        if found and (not wanted or found.key == new.key):
             return found
-        if wanted:
-            return self.unsaved.setdefault((type(new), name_key(new.name)), new)
-        raise unknown_name(type(new), new.name, field)
+        if not wanted:
+            raise unknown_name(type(new), new.name, field)
+        again = (pk for pk, row in self.new.items() if (type(row), row.key) == (type(new), new.key))
+        new.pk = next(again, UNSAVED + len(self.new))
+        self.new.setdefault(new.pk, new)
+        return new
 
     def _clean_game(self, data: dict[str, Any]) -> Game:
         kind, scoring = data.get("game_kind") or r.COMPETITIVE, data.get("game_scoring") or r.HIGHEST
@@ -158,57 +197,54 @@ class SessionForm(forms.Form):
         self.game_unknown = found is None
         return self._named(found, new, data["game_new"], "game")
 
-    def _clean_seat(self, typed: SeatInput, found: dict[str, Player]) -> r.Seat:
-        values, player = typed.values, None
-        seat = r.Seat(None, values["role"] or r.PLAYER, outcome=values["outcome"], team=values["team"])
-        seat.tiebreak, seat.walked_out = bool(values["tiebreak"]), bool(values["walked_out"])
-        for name, read in (("player", None), ("score", parse_score), ("place", _parse_place)):
+    def _clean_seat(self, typed: SeatInput, found: dict[str, Player]) -> dict[str, Any]:
+        seat = {name: r.DEFAULTS[name] for name in (*r.SEAT_FIELDS, "player")}
+        for name in seat:
+            text = typed.values[name]
             try:
-                if read:
-                    setattr(seat, name, read(values[name]))
-                elif seat.role == r.PLAYER:
-                    typed.unknown = values[name] not in found
-                    player = self._named(found.get(values[name]), Player(name=values[name]), bool(values["new"]), "")
-                    seat.player = self._id(player)
+                if name != "player" and text:
+                    seat[name] = r.FIELDS[name].parse(text)
+                elif name == "player" and seat["role"] == r.PLAYER:
+                    typed.unknown = text not in found
+                    seat[name] = self._named(found.get(text), Player(name=text), bool(typed.values["new"])).pk
             except Refusal as refusal:
                 typed.errors[name] = say(refusal)
-        self.players.append(player)
         return seat
 
-    def _record(self, data: dict[str, Any], seats: list[r.Seat]) -> r.Record:
-        weight = data.get("weight", self.stored.weight if self.stored else None)
-        details: dict[str, Any] = {name: data.get(name) for name in r.DETAILS} | {
-            "status": data["status"] or r.FINISHED,
-            "weight": 1.0 if weight is None else weight,
-            "notes": _as_typed(data["notes"]),
-        }
-        for name, line_break in (("location", ""), ("notes", "\n")):
-            if self.stored and details[name] == _as_typed(getattr(self.stored, name), line_break):
-                details[name] = getattr(self.stored, name)
-        return r.Record(self._id(self.game_row), self._time(data["played_at"], data["now"]), seats, **details)
+    def _details(self, data: dict[str, Any]) -> dict[str, Any]:
+        """An input trims its text and changes its line breaks. That alone is no edit."""
+        details = {}
+        for name in r.DETAILS.keys() & data.keys():
+            value = r.DEFAULTS[name] if data[name] in ("", None) else data[name]
+            if isinstance(r.FIELDS[name], Text):
+                line_break = "\n" if isinstance(self.fields[name].widget, forms.Textarea) else ""
+                value, was = (
+                    re.sub(r"\r\n?|\n", line_break, text).strip() for text in (value, getattr(self.base, name, ""))
+                )
+                if value == was:
+                    continue
+            details[name] = value
+        return details
 
-    def _time(self, typed: datetime | None, pressed: datetime | None) -> datetime:
-        if self.stored:  # The input shows whole minutes, and cannot tell the two 01:30s of an autumn night apart.
-            shown = timezone.localtime(self.stored.played_at).replace(second=0, microsecond=0, tzinfo=None)
-            return typed if typed and typed.replace(tzinfo=None) != shown else self.stored.played_at
-        return typed or min(pressed or timezone.now(), timezone.now())
+    def _time(self, data: dict[str, Any]) -> datetime | None:
+        typed = data["played_at"]
+        if self.base:  # The input shows whole minutes, and cannot tell the two 01:30s of an autumn night apart.
+            shown = timezone.localtime(self.base.played_at).replace(second=0, microsecond=0, tzinfo=None)
+            return typed if typed and typed.replace(tzinfo=None) != shown else None
+        return typed or min(data["now"] or timezone.now(), timezone.now())
 
 
 def _seats_in(data: Mapping[str, Any]) -> list[SeatInput]:
     """The seats that have anything in them, in the order of their numbers."""
     numbers = sorted({match[1] for key in data if (match := _SEAT_KEY.match(key))}, key=int)
-    typed = [{name: data.get(f"seats-{number}-{name}", "").strip() for name in SEAT_INPUTS} for number in numbers]
-    return [SeatInput(values) for values in typed if set(values.values()) - {"", r.PLAYER} or values["player"]][
-        : r.MAX_SEATS + 1
-    ]
+    names = "player", "new", *r.SEAT_FIELDS
+    typed = ({name: data.get(f"seats-{number}-{name}", "").strip() for name in names} for number in numbers)
+    filled = (
+        values for values in typed if any(text not in ("", r.DEFAULTS.get(name)) for name, text in values.items())
+    )
+    return [SeatInput(number, values) for number, values in zip(range(r.MAX_SEATS + 1), filled)]
 
 
-def _as_typed(text: str, line_break: str = "\n") -> str:
-    """Text as it comes back from an input, which trims it and changes its line breaks. That alone is no edit."""
-    return re.sub(r"\r\n?|\n", line_break, text).strip()
-
-
-def _parse_place(text: str) -> int | None:
-    if text and not re.fullmatch("[0-9]{1,3}", text):
-        raise Refusal(gettext_noop("A place is a whole number: 1 for the winner."))
-    return int(text) if text else None
+def _ids_now(model: type[Named], names: list[Any]) -> dict[int, int]:
+    found = model.find_all([name for pk, name in names])
+    return {pk: found[name].pk for pk, name in names if name in found}

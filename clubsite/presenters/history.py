@@ -1,22 +1,24 @@
 """The change log in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
-from urllib.parse import urlencode
 
 from django.apps import apps
 from django.core.exceptions import FieldDoesNotExist
 from django.template.defaultfilters import date
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
-from clubsite.presenters.sessions import seat_name
+from clubsite.presenters.sessions import remarks, seat_name, value_text
 from core.figures import number
-from core.models import Entry
+from core.models import Entry, Named
+from core.writes import LockedModel
 from matches import records as r
+from matches.edits import Combined
 from matches.models import Game
 from players.models import Member, Player
 from ratings.systems import DEFAULT, SYSTEMS
@@ -55,8 +57,15 @@ ACTIONS = {
     "issued": gettext_lazy("issued"),
     "revoked": gettext_lazy("revoked"),
 }
-MODELS = {"player": "players", "game": "matches", "club": "core", "season": "ratings", "startingrating": "ratings"}
-PAGES = {"session": "/sessions/{}/", "player": "/players/{}/", "game": "/games/{}/", "import": "/manage/import/{}/"}
+
+
+MODELS = {model._meta.model_name: model for model in apps.get_models() if issubclass(model, LockedModel)}
+PAGES = ("session", "player", "game", "import")
+"""The subjects that have a page, by the name of its address."""
+
+Names = Mapping[str, Mapping[int, str]]
+Differences = list[tuple[str, str, str]]
+"""What differs, with its value before and after."""
 
 
 @dataclass
@@ -65,11 +74,11 @@ class Change:
     subject: str
     name: str
     action: str
-    differences: list[tuple[str, str, str]]  # What, before, after.
+    differences: Differences
 
     @property
     def url(self) -> str:
-        return PAGES.get(self.entry.subject, "").format(self.entry.subject_id)
+        return reverse(self.entry.subject, args=[self.entry.subject_id]) if self.entry.subject in PAGES else ""
 
     @property
     def revertible(self) -> bool:
@@ -83,74 +92,76 @@ class Change:
         game = (self.entry.before or self.entry.after)["game"]
         old = self.entry.before or {"system": "club" if game else DEFAULT.name, "parameters": vars(DEFAULT)}
         values = {"game": game, "system": old["system"], **old["parameters"], "preview": 1}
-        return "/manage/ratings/?" + urlencode({key: "" if value is None else value for key, value in values.items()})
+        return reverse("rating_settings", query={key: "" if value is None else value for key, value in values.items()})
+
+
+class Clash:
+    """What an editor is told when the session has changed since they opened it."""
+
+    def __init__(
+        self, pk: int, opened: r.Record | None, stored: r.Record, both: Combined, new: dict[int, Named]
+    ) -> None:
+        states = [record.to_json() for record in (opened or stored, stored, *both)]
+        unsaved = {pk: row.name for pk, row in new.items()}
+        names = {subject: {**found, **unsaved} for subject, found in _names(states).items()}
+        self.changes = _differences(_session(opened or stored, names), _session(stored, names))
+        latest = Entry.objects.about("session", pk).filter(after__isnull=False).first()
+        self.entry = latest if self.changes and latest and r.Record.from_json(latest.after) == stored else None
+        mine, theirs = both
+        own, other = ([seat for seat in one.seats if seat not in rival.seats] for one, rival in (both, both[::-1]))
+        if own or other:  # Only the seats in dispute, unless it is their order or their number.
+            mine, theirs = replace(mine, seats=own), replace(theirs, seats=other)
+        self.conflicts = _differences(_session(theirs, names), _session(mine, names))
 
 
 def describe_entries(entries: Iterable[Entry]) -> list[Change]:
-    """Describe entries, whose actors the caller has selected with them, in a fixed number of queries."""
+    """The caller has selected the actors with the entries. It takes a fixed number of queries."""
     entries = list(entries)
-    states = [state for entry in entries for state in (entry.before, entry.after) if state]
-
-    def ids(subject: str) -> set[int]:
-        seats = [seat for state in states for seat in state.get("seats", ())]
-        found = [state.get(subject) for state in states + seats] + [
-            e.subject_id for e in entries if e.subject == subject
-        ]
-        return set(filter(None, found))
-
-    names = {
-        "player": Player.names(ids("player")),
-        "game": Game.names(ids("game")),
-        "member": dict(Member.objects.filter(pk__in=ids("member") or [0]).values_list("pk", "username")),
-    }
+    states = [
+        state for each in entries for state in (each.before, each.after, {each.subject: each.subject_id}) if state
+    ]
+    names = _names(states)
     return [_describe(entry, names) for entry in entries]
 
 
-def _describe(entry: Entry, names: dict[str, dict[int, str]]) -> Change:
-    describe = _session if entry.subject == "session" else _fields
-    before, after = (describe(entry.subject, state, names) if state else {} for state in (entry.before, entry.after))
-    state = entry.after or entry.before or {}
-    about = [names[kind].get(state[kind], "") for kind in ("player", "game") if state.get(kind)]
-    name = names.get(entry.subject, {}).get(entry.subject_id or 0) or state.get("name") or ", ".join(about)
-    differences = [
-        (label, before.get(label, ""), after.get(label, ""))
-        for label in {**before, **after}
-        if before.get(label, "") != after.get(label, "")
-    ]
-    subject, action = SUBJECTS.get(entry.subject, entry.subject), ACTIONS.get(entry.action, entry.action)
-    return Change(entry, str(subject), name, str(action), differences)
+def _names(states: list[dict[str, Any]]) -> Names:
+    holders = [*states, *(seat for state in states for seat in state.get("seats", ()))]
+    ids = {key: {holder[key] for holder in holders if holder.get(key)} for key in ("player", "game", "member")}
+    members = dict(Member.objects.filter(pk__in=ids["member"]).values_list("pk", "username"))
+    return {"player": Player.names(ids["player"]), "game": Game.names(ids["game"]), "member": members}
 
 
-def _session(subject: str, state: dict[str, Any], names: dict[str, dict[int, str]]) -> dict[str, str]:
-    record = r.Record.from_json(state)
+def _differences(before: dict[str, str], after: dict[str, str]) -> Differences:
+    pairs = ((label, before.get(label, ""), after.get(label, "")) for label in before | after)
+    return [(label, old, new) for label, old, new in pairs if old != new]
+
+
+def _session(record: r.Record, names: Names) -> dict[str, str]:
     return {
         _("Game"): names["game"].get(record.game, ""),
         _("Time"): date(timezone.localtime(record.played_at), "DATETIME_FORMAT"),
         _("Result"): ", ".join(_seat(seat, names["player"]) for seat in record.seats),
-        _("Kind"): record.kind and _(r.KINDS[record.kind]),
-        _("Scoring"): record.scoring and _(r.SCORINGS[record.scoring]),
-        _("Status"): "" if record.status == r.FINISHED else _(r.STATUSES[record.status]),
-        _("Friendly"): _text(record.friendly or None),
-        _("Weight"): "" if record.weight == 1 else number(record.weight),
-        _("Location"): record.location,
-        _("Minutes"): number(record.duration),
-        _("Notes"): record.notes,
+        **{_(r.FIELDS[name].label): value_text(value, r.FIELDS[name]) for name, value in r.stated(record).items()},
     }
 
 
-def _seat(seat: r.Seat, names: dict[int, str]) -> str:
-    remarks = [
-        seat.place and _("place %(place)s") % {"place": seat.place},
-        seat.outcome and _(r.OUTCOMES[seat.outcome]).lower(),
-        seat.team and _("team %(team)s") % {"team": seat.team},
-        seat.tiebreak and _("tie-break"),
-        seat.walked_out and _("walked out"),
-    ]
-    remark = ", ".join(str(each) for each in remarks if each)
+def _seat(seat: r.Seat, names: Mapping[int, str]) -> str:
+    remark = ", ".join(remarks(seat, "role", "score"))
     return " ".join(filter(None, [seat_name(seat, names), number(seat.score), remark and f"({remark})"]))
 
 
-def _fields(subject: str, state: dict[str, Any], names: dict[str, dict[int, str]]) -> dict[str, str]:
+def _describe(entry: Entry, names: Names) -> Change:
+    before, after = (_fields(entry.subject, state, names) if state else {} for state in (entry.before, entry.after))
+    state = entry.after or entry.before or {}
+    about = [names[kind].get(state[kind], "") for kind in ("player", "game") if state.get(kind)]
+    name = names.get(entry.subject, {}).get(entry.subject_id or 0) or state.get("name") or ", ".join(about)
+    subject, action = SUBJECTS.get(entry.subject, entry.subject), ACTIONS.get(entry.action, entry.action)
+    return Change(entry, str(subject), name, str(action), _differences(before, after))
+
+
+def _fields(subject: str, state: dict[str, Any], names: Names) -> dict[str, str]:
+    if subject == "session":
+        return _session(r.Record.from_json(state), names)
     if subject == "rules":
         system = SYSTEMS[state["system"]](**state["parameters"])
         return {_("Rating system"): _(system.label)} | {_(label): number(value) for label, value in system.settings()}
@@ -159,15 +170,9 @@ def _fields(subject: str, state: dict[str, Any], names: dict[str, dict[int, str]
         if key in ("player", "game"):
             described[str(SUBJECTS[key])] = names[key].get(value, "")
         elif key == "sessions":
-            described[_("Sessions")] = _text(value)
+            described[_("Sessions")] = value_text(value)
         elif subject in MODELS:
             with suppress(FieldDoesNotExist):
-                field = apps.get_model(MODELS[subject], subject)._meta.get_field(key)
-                described[str(field.verbose_name)] = _text(dict(field.choices or ()).get(value, value))
+                field: Any = MODELS[subject]._meta.get_field(key)
+                described[str(field.verbose_name)] = value_text(dict(field.choices or ()).get(value, value))
     return described
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, bool):
-        return _("Yes") if value else _("No")
-    return number(value) if value is None or isinstance(value, float) else str(value)

@@ -1,12 +1,16 @@
 """Sessions, ready to be shown."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from core.figures import number
 from matches import records as r
+from matches.fields import Choice, Field
 from matches.models import Game, each_record
 from matches.results import UNRATED, GameRules, Side, judge
 from players.models import Player
@@ -25,6 +29,10 @@ class Row:
     @property
     def won(self) -> bool:
         return self.side.outcome == r.WIN
+
+    @property
+    def remarks(self) -> list[str]:
+        return remarks(self.seat, "role", "score", "place", "outcome")
 
 
 @dataclass
@@ -77,11 +85,30 @@ class Card:
 
     @property
     def play_again_url(self) -> str:
-        return f"/sessions/new/?again={self.pk}"
+        return reverse("new_session", query={"again": self.pk})
 
 
-def seat_name(seat: r.Seat, names: dict[int, str]) -> str:
+def seat_name(seat: r.Seat, names: Mapping[int, str]) -> str:
     return _(r.ROLES[seat.role]) if seat.player is None else names.get(seat.player, "?")
+
+
+def remarks(seat: r.Seat, *shown: str) -> list[str]:
+    """What a seat states, less the fields that are shown otherwise: “team Red”, “walked out”."""
+    found = []
+    for name, value in r.stated(seat).items():
+        field = r.FIELDS[name]
+        label, text = _(field.label).lower(), value_text(value, field)
+        if name not in shown:
+            found.append(text.lower() if name == "outcome" else label if value is True else f"{label} {text}")
+    return found
+
+
+def value_text(value: Any, field: Field | None = None) -> str:
+    if isinstance(field, Choice):
+        return _(field.options.get(value, value))
+    if isinstance(value, bool):
+        return _("Yes") if value else _("No")
+    return number(value) if value is None or isinstance(value, float) else field.format(value) if field else str(value)
 
 
 def load_cards(ids: Sequence[int]) -> list[Card]:

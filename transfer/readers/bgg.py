@@ -104,13 +104,10 @@ def _record(reading: Reading, row: int, entry: Element, people: People, options:
     if item is None or not _get(item, "name"):
         raise Refusal(gettext_noop("Its game is missing from the file."))
     listed = entry.findall("players/player")[: r.MAX_SEATS + 1]
-    seats = [
-        (
-            r.Seat(player, r.GUEST if player is None else r.PLAYER, outcome=r.WIN if _is(seat, "win") else r.LOSS),
-            _get(seat, "score"),
-        )
-        for seat, player in zip(listed, people.at(listed))
-    ]
+    seats = []
+    for seat, player in zip(listed, people.at(listed)):
+        role, outcome = r.GUEST if player is None else r.PLAYER, r.WIN if _is(seat, "win") else r.LOSS
+        seats.append((r.build_seat({"player": player, "role": role, "outcome": outcome}), _get(seat, "score")))
     if record := trackers.record_of(
         reading, row, reading.title(_get(item, "name")), _get(entry, "date"), seats, options
     ):

@@ -98,13 +98,10 @@ class Backup:
             player, role = None, r.BOT
         else:
             player, role = self.seated.get(key) or self.seated.setdefault(key, self._person(key))
-        return r.Seat(
-            player,
-            role,
-            place=(max(_whole(entry, "rank"), 0) or None) if entry.get("rank") else None,
-            outcome=r.WIN if _flag(entry, "winner") else r.LOSS,
-            team=_text(entry, "team")[: r.MAX_TEAM] if teams else "",
-        )
+        place = (max(_whole(entry, "rank"), 0) or None) if entry.get("rank") else None
+        outcome = r.WIN if _flag(entry, "winner") else r.LOSS
+        team = _text(entry, "team")[: r.MAX_TEAM] if teams else ""
+        return r.build_seat({"player": player, "role": role, "place": place, "outcome": outcome, "team": team})
 
     def _person(self, key: str) -> tuple[int | None, str]:
         if (player := self.players.get(key)) is None:

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
+from typing import Any
 
 from core.messages import Refusal, gettext_noop
+from core.names import tidy
 from matches import records as r
+from matches.fields import Choice, Flag
 from matches.sums import parse_score
 
 MARKS = {
@@ -122,3 +125,28 @@ def minutes(text: str) -> int | None:
     if text not in NOTHING:
         raise Refusal(gettext_noop("“%(text)s” is not a number of minutes."), text=text[:40])
     return None
+
+
+_LENIENT: dict[str, Callable[[str], Any]] = {
+    "place": place,
+    "outcome": outcome,
+    "duration": minutes,
+    "weight": score,
+    "location": lambda text: tidy(plain(text)),
+}
+"""The fields that sheets spell in more ways than the logging form takes."""
+
+
+def values(texts: dict[str, str]) -> dict[str, Any]:
+    """What these cells say for the fields of a record that they are named by. An empty one says nothing."""
+    found = {name: _value(name, text) for name, text in texts.items() if text}
+    return {name: value for name, value in found.items() if value is not None and value != ""}
+
+
+def _value(name: str, text: str) -> Any:
+    field = r.FIELDS[name]
+    if name in _LENIENT:
+        return _LENIENT[name](text)
+    if isinstance(field, Choice):
+        return choice(text, field.options)
+    return flag(text) if isinstance(field, Flag) else field.parse(plain(text))

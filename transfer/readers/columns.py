@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from core.messages import Refusal, gettext_noop
 from core.names import name_key
+from matches import records as r
 from transfer.readers import cells
 from transfer.readers.dates import parse_date
 
@@ -44,13 +45,13 @@ ROLES = {
     "game_scoring": gettext_noop("The game's scoring"),
     "game_rated": gettext_noop("Is the game rated?"),
 }
+ROLES |= {name: field.label for name, field in r.FIELDS.items() if name not in ROLES}
 LAYOUTS = {
     "players": gettext_noop("A row per player"),
     "columns": gettext_noop("A row per session, a column per player"),
     "seats": gettext_noop("A row per session, columns per seat"),
     "duels": gettext_noop("Winner and loser"),
 }
-PER_SEAT = ("score", "place", "outcome", "team", "role", "tiebreak", "walked_out")
 
 _WORDS = {
     "session": "session|session id|session no|session number|match|match id|match no|match number|game id|game no|"
@@ -136,7 +137,7 @@ def _meaning(header: str) -> tuple[str, int]:
         return "", 0  # Someone's initial.
     if role == "loser" and seat:
         seat += 999
-    return (role, seat) if not seat or role in (*PER_SEAT, "player", "winner", "loser") else ("", 0)
+    return (role, seat) if not seat or role in (*r.SEAT_FIELDS, "player", "winner", "loser") else ("", 0)
 
 
 def is_total(text: str) -> bool:

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import Any
 
 from core.messages import Refusal, gettext_noop
-from core.names import name_key, tidy
+from core.names import name_key
 from matches import records as r
 from matches.results import GameRules
 from transfer.readers import cells, columns, grouping
@@ -85,7 +86,7 @@ def _chairs(reading: Reading, table: columns.Table) -> list[Chair]:
     names = table.having("player") or table.having("winner", "finisher", "loser")
     chairs = [Chair(index, table.roles[index]) for index in names]
     by_seat = {table.seat_number(chair.name): chair for chair in chairs}
-    for role in columns.PER_SEAT:
+    for role in r.SEAT_FIELDS:
         found = table.having(role)
         seats = {table.seat_number(index): index for index in found}
         if len(found) == len(chairs):
@@ -116,7 +117,7 @@ class Sheet:
         # With nothing else to tell who won, the score cells may hold places or outcomes.
         self.scores_only = not table.having("place", "outcome", "winner", "finisher")
         self.teams = [role for role in ("winner", "loser") if table.layout == "duels" and len(table.having(role)) > 1]
-        self.results: dict[str, tuple[float | None, int | None, str]] = {}
+        self.results: dict[str, dict[str, Any]] = {}
         self.source = f"sheet {len(reading.previews)}"
 
     def settle_numbers(self, groups: list[list[Line]]) -> None:
@@ -178,17 +179,10 @@ class Sheet:
             )
         elif self.options.scoring:
             rules = GameRules(scoring=self.options.scoring)
-        return r.Record(
-            self.reading.title(line.game or self.options.game, rules),
-            in_zone(moment, self.options.zone),
-            [],
-            kind=cells.choice(cell("kind"), r.KINDS),
-            scoring=cells.choice(cell("scoring"), r.SCORINGS),
-            status=cells.choice(cell("status"), r.STATUSES, r.FINISHED),
-            friendly=cells.flag(cell("friendly")),
-            weight=1.0 if (weight := cells.score(cell("weight"))) is None else weight,
-            location=cell("location") and tidy(cells.plain(cell("location"))),
-            duration=cells.minutes(cell("duration")) if cell("duration") else None,
+        details = {name: cell(name) for name in r.DETAILS if name in self.at and name != "notes"}
+        game = self.reading.title(line.game or self.options.game, rules)
+        return r.build(
+            cells.values(details) | {"game": game, "played_at": in_zone(moment, self.options.zone), "seats": []}
         )
 
     def _seats(self, row: list[str]) -> list[r.Seat]:
@@ -196,51 +190,42 @@ class Sheet:
         for position, chair in enumerate(self.chairs, 1):
             name = row[chair.name]
             given = {role: row[index] for role, index in chair.parts.items() if row[index]}
-            seat = r.Seat(None, cells.choice(given["role"], r.ROLES) if "role" in given else r.PLAYER)
-            if seat.role == r.PLAYER:
+            seat: dict[str, Any] = {"player": None}
+            if given.get("role", r.PLAYER).casefold() == r.PLAYER:
                 if name in cells.NOTHING and not (self.own and name):
                     if result := next((text for text in given.values() if text not in cells.NO), ""):
                         raise Refusal(gettext_noop("The result “%(text)s” has no player's name."), text=result[:40])
                     continue
                 name = self.table.headers[chair.name] if chair.role == "results" else name
-                seat.player = self.reading.person(cells.plain(name))
+                seat["player"] = self.reading.person(cells.plain(name))
             if "score" in given:
-                seat.score, seat.place, seat.outcome = self._result(given.pop("score"))
+                seat |= self._result(given.pop("score"))
             if chair.role not in ("player", "results"):
-                self._rank(seat, chair, position, row)
-            if given:
-                seat.place = cells.place(given.get("place", "")) or seat.place
-                seat.outcome = cells.outcome(given.get("outcome", "")) or seat.outcome
-                seat.team = tidy(cells.plain(given.get("team", seat.team)))
-                seat.tiebreak = cells.flag(given.get("tiebreak", ""))
-                seat.walked_out = cells.flag(given.get("walked_out", ""))
-            seats.append(seat)
+                seat |= self._rank(chair, position, row)
+            seats.append(r.build_seat(seat | cells.values(given) if given else seat))
         return seats
 
-    def _result(self, text: str) -> tuple[float | None, int | None, str]:
-        """The score, place and outcome in a score cell, of which it holds one."""
+    def _result(self, text: str) -> dict[str, Any]:
+        """The score, place or outcome in a score cell."""
         if text not in self.results:
             scoring = self.options.scoring if self.scores_only else ""
             if scoring == r.PLACES:
-                self.results[text] = None, cells.place(text), ""
+                self.results[text] = {"place": cells.place(text)}
             elif scoring == r.OUTCOME or text.casefold() in cells.OUTCOME_WORDS:
-                self.results[text] = None, None, cells.outcome(text)
+                self.results[text] = {"outcome": cells.outcome(text)}
             else:
-                self.results[text] = cells.score(text, self.mark), None, ""
+                self.results[text] = {"score": cells.score(text, self.mark)}
         return self.results[text]
 
-    def _rank(self, seat: r.Seat, chair: Chair, position: int, row: list[str]) -> None:
-        """Give a seat the result that its column stands for."""
+    def _rank(self, chair: Chair, position: int, row: list[str]) -> dict[str, Any]:
+        """The result that a seat's column stands for."""
         if self.table.layout != "duels":
-            seat.place = position
-        elif any(cells.is_draw(row[self.at[role]]) for role in ("draw", "score", "outcome") if role in self.at) or (
+            return {"place": position}
+        drawn = any(cells.is_draw(row[self.at[role]]) for role in ("draw", "score", "outcome") if role in self.at) or (
             "draw" in self.at and cells.flag(row[self.at["draw"]])
-        ):
-            seat.outcome = r.DRAW
-        else:
-            seat.outcome = r.WIN if chair.role == "winner" else r.LOSS
-        if len(self.teams) == 2:
-            seat.team = str(self.teams.index(chair.role) + 1)
+        )
+        outcome = r.DRAW if drawn else r.WIN if chair.role == "winner" else r.LOSS
+        return {"outcome": outcome, "team": str(self.teams.index(chair.role) + 1) if len(self.teams) == 2 else ""}
 
     def _mark_winners(self, seats: list[r.Seat], texts: list[str]) -> None:
         """Read a Winner column that stands beside the players: it has names, or a mark in each winner's row."""
