@@ -1,6 +1,7 @@
 """Text that modules with no framework in them hand to the site, which translates it when it is shown."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 def gettext_noop(text: str) -> str:
@@ -29,3 +30,8 @@ class Refusal(Exception):
         self.phrase = Phrase(text, values)
         self.field = field
         super().__init__(str(self.phrase))
+
+    @classmethod
+    def of_all(cls, reasons: list[Phrase]) -> "Refusal":
+        values: dict[str, Any] = {str(number): reason for number, reason in enumerate(reasons)}
+        return cls(" ".join(f"%({number})s" for number in values), **values)

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -106,6 +107,15 @@ class Named(LockedModel):
             by_id = cls.objects.in_bulk([target for _, target in aliases])
             found |= {rest[digest]: by_id[target] for digest, target in aliases if target in by_id}
         return found
+
+    @classmethod
+    def in_use(cls) -> Q:
+        """Holds for those that a row of any app refers to."""
+        relations = [
+            each for each in cls._meta.get_fields(include_hidden=True) if isinstance(each, models.ManyToOneRel)
+        ]
+        rows = (each.related_model._base_manager.filter(**{each.field.name: OuterRef("pk")}) for each in relations)
+        return Q(*map(Exists, rows), _connector=Q.OR)
 
     def add_alias(self, name: str) -> None:
         Alias.objects.update_or_create(

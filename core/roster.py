@@ -1,20 +1,17 @@
-"""Naming players and games, and finding them by name."""
+"""Adding, renaming and merging players and games, and finding them by name."""
 
 from typing import TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.dispatch import Signal
 
-from core.changelog import save_logged
-from core.messages import Refusal, gettext_noop
-from core.models import Named
+from core.changelog import log, save_logged
+from core.messages import Phrase, Refusal, gettext_noop
+from core.models import Alias, Entry, Named
 from core.names import check_name, name_key, near_matches
+from core.signals import merge_proposed, merged
 from core.writes import write_lock
 
 N = TypeVar("N", bound=Named)
-
-anonymized = Signal()
-"""Sent under the write lock with the `player` and the `names` that must no longer be stored."""
 
 
 def save_named(row: N, actor: AbstractBaseUser | None) -> N:
@@ -42,3 +39,23 @@ def get_named(model: type[N], name: str, field: str = "") -> N:
     if found := model.find(name):
         return found
     raise unknown_name(model, name, field)
+
+
+def merge(old: N, kept: N, actor: AbstractBaseUser | None) -> None:
+    """Give everything of `old` to `kept`, and delete `old`. Its name keeps leading to `kept`."""
+    model, subject = type(old), type(old).__name__.lower()
+    with write_lock():
+        if len(rows := model.objects.in_bulk([old.pk, kept.pk])) < 2:
+            raise Refusal(gettext_noop("Choose two different ones to merge."))
+        old, kept = rows[old.pk], rows[kept.pk]
+        answers = merge_proposed.send(model, old=old, kept=kept)
+        if reasons := [reason for _, reason in answers if isinstance(reason, Phrase)]:
+            raise Refusal.of_all(reasons)
+        merged.send(model, old=old, kept=kept)
+        if model.objects.filter(model.in_use(), pk=old.pk).exists():
+            raise RuntimeError(f"An app has rows that refer to a {subject}, and no receiver of `merged` for them.")
+        Alias.of(model).filter(target=old.pk).update(target=kept.pk)
+        kept.add_alias(old.name)
+        Entry.objects.filter(subject=subject, subject_id=old.pk).update(subject_id=kept.pk)
+        log(actor, subject, kept.pk, "merged", {"name": old.name}, {"name": kept.name})
+        old.delete()

@@ -4,7 +4,7 @@ from operator import itemgetter
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -133,3 +133,10 @@ def each_record(ids: Iterable[int]) -> Iterator[tuple[int, r.Record]]:
     for chunk in chunks(ids, 2000):
         records = records_of(chunk)
         yield from ((pk, records[pk]) for pk in chunk if pk in records)
+
+
+def shared_sessions(old: Any, kept: Any) -> QuerySet[Session]:
+    """The sessions that both players sat in, which prove that they are two people."""
+    if not isinstance(old, Player) or old == kept:
+        return Session.objects.none()
+    return Session.objects.filter(scores__player=old).filter(scores__player=kept).order_by("-played_at")

@@ -1,6 +1,7 @@
-"""How the ledger hears of a change, by whichever way it was written."""
+"""How the ledger hears of a change, by whichever way it was written, and what merging and anonymizing mean here."""
 
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.apps import apps
@@ -8,13 +9,16 @@ from django.db.models import Model
 from django.db.models.signals import post_delete, post_migrate, post_save, pre_save
 from django.dispatch import receiver
 
+from core.changelog import repoint
 from core.commands import unapplied_migrations
-from core.models import Club
-from core.signals import bulk_changed
+from core.messages import Phrase, gettext_noop
+from core.models import Club, Named
+from core.moments import day_start, when
+from core.signals import anonymized, bulk_changed, merge_proposed, merged
 from matches.models import Game, Score, Session
 from players.models import Player
 from ratings.ledger import mark, rebuild
-from ratings.models import Result, Rules, Season, StartingRating
+from ratings.models import FinalStanding, Result, Rules, Season, StartingRating
 from ratings.rulebook import Ladder, Rulebook
 
 Rows = Sequence[Any]
@@ -94,3 +98,32 @@ for model in WATCHED:
     post_save.connect(saved, model)
     bulk_changed.connect(changed, model)
     post_delete.connect(deleted, model)
+
+
+@receiver(merge_proposed, sender=Player)
+def check_merge(old: Player, kept: Player, **_: Any) -> Phrase | None:
+    season = Season.objects.filter(finals__player=old).filter(finals__player=kept).first()
+    text = gettext_noop("Both are in the final tables of “%(season)s”. Reopen that season, merge, and close it again.")
+    return Phrase(text, {"season": season.name}) if season else None
+
+
+@receiver(merged)
+def keep_the_settings_of_the_kept(old: Named, kept: Named, **_: Any) -> None:
+    if isinstance(old, Player):
+        FinalStanding.objects.filter(player=old).update(player=kept)
+        old.starting_ratings.all().delete()
+    else:
+        for model in Rules, StartingRating:
+            model.objects.filter(game=old.pk).delete()
+    repoint("startingrating", old, kept)
+
+
+@receiver(anonymized)
+def hide_birthday(player: Player, **_: Any) -> None:
+    """In its place goes the day after their last session as a junior, which rates their sessions the same."""
+    if player.adult_on:
+        zone = Club.objects.load().zone
+        early = Session.objects.filter(scores__player=player, played_at__lt=when(day_start(player.adult_on, zone)))
+        last = early.order_by("played_at").last()
+        player.adult_on = last.played_at.astimezone(zone).date() + timedelta(days=1) if last else None
+        player.save()

@@ -21,7 +21,9 @@ from transfer.storage import whole_file
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-APPS = ("core", "players", "matches", "ratings", "transfer")
+LEFT_OUT = {"auth", "axes", "contenttypes", "sessions"}
+"""The apps that hold nothing of the club's. Every other app is backed up, a new one too."""
+UNUSED = {"players.Member_groups", "players.Member_user_permissions"}
 ROWS_PER_LINE = 500
 
 Migration = tuple[str, str]
@@ -30,10 +32,12 @@ Migration = tuple[str, str]
 def schema_of(database: BaseDatabaseWrapper) -> tuple[list[Migration], list[type[Model]]]:
     """The club's migrations that a database has had, and the tables of its truth as they are after those."""
     loader = MigrationLoader(database)
-    applied = sorted(node for node in loader.applied_migrations if node[0] in APPS and node in loader.graph.nodes)
+    known = loader.applied_migrations.keys() & loader.graph.nodes.keys()
+    applied = sorted((app, name) for app, name in known if app not in LEFT_OUT)
     passing = {model._meta.label for model in apps.get_models() if issubclass(model, Derived | Draft | DraftFile)}
-    models = loader.project_state(applied).apps.get_models() if applied else []
-    return applied, [model for model in models if model._meta.app_label in APPS and model._meta.label not in passing]
+    models = loader.project_state(applied).apps.get_models(include_auto_created=True) if applied else []
+    skipped = LEFT_OUT | UNUSED | passing
+    return applied, [model for model in models if not skipped & {model._meta.app_label, model._meta.label}]
 
 
 def write_backup(file: IO[bytes], alias: str = "default") -> None:

@@ -26,7 +26,7 @@ from core.writes import write_lock
 from matches.models import Game
 from players.models import Link, Member, Player
 from ratings.ledger import rebuild
-from transfer.backup import APPS, FORMAT, MANIFEST, schema_of, write_backup
+from transfer.backup import FORMAT, LEFT_OUT, MANIFEST, schema_of, write_backup
 from transfer.queries import continue_ids
 
 MAX_UNPACKED = 4_000_000_000
@@ -100,7 +100,9 @@ def restore(backup: Backup, overwrite: bool = False) -> None:
             raise Refusal(gettext_noop("There is a club here already. Nothing was changed."))
         setup = Link.current(Link.SETUP)
         for model in apps.get_models(include_auto_created=True):
-            if model._meta.app_label in (*APPS, "sessions"):  # Every login ends: the accounts are other ones now.
+            if model._meta.app_label not in LEFT_OUT - {
+                "sessions"
+            }:  # Every login ends: the accounts are other ones now.
                 delete_rows(model._base_manager.all())
         for model in models:
             current.load(model, "default")

@@ -52,12 +52,7 @@ def undo(batch: Import, actor: Member | None) -> None:
 
 def _remove_unused(model: type[Named], ids: list[int], batch: Import) -> None:
     """Delete the rows that nobody has edited and nothing refers to: no session, account or setting."""
-    in_use = Q(pk__in=touched(batch, str(model._meta.model_name)))
-    for relation in model._meta.get_fields(include_hidden=True):
-        if relation.auto_created and not relation.concrete:
-            column = relation.field.name  # type: ignore[union-attr]
-            referring = relation.related_model._base_manager.filter(**{f"{column}__isnull": False})  # type: ignore[union-attr]
-            in_use |= Q(pk__in=referring.values(column))
+    in_use = model.in_use() | Q(pk__in=touched(batch, model.__name__.lower()))
     for chunk in chunks(ids, 5000):
         unused = model.objects.filter(pk__in=chunk).exclude(in_use)
         Alias.of(model).filter(target__in=unused.values("pk")).delete()

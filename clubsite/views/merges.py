@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from clubsite.access import for_organizers
 from clubsite.forms.fields import NameField
 from clubsite.http import Request, posted, refusals_on
-from clubsite.merging import merge, shared_sessions
 from clubsite.presenters.sessions import load_cards
 from core.models import Club
+from core.roster import merge
 from core.writes import rehearsal
-from matches.models import Game
+from matches.models import Game, shared_sessions
 from players.models import Player
 from ratings.leaderboards import board
 from ratings.previews import side_by_side

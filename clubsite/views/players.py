@@ -9,7 +9,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.access import for_organizers, for_viewers
-from clubsite.anonymizing import anonymize
 from clubsite.forms.players import AnonymizeForm, PairForm, PlayerForm
 from clubsite.http import Request, ids_in, locked_post, page_of, posted, refusals_on, render_page
 from clubsite.presenters.charts import rating_chart
@@ -18,6 +17,7 @@ from core.names import search_key
 from core.roster import save_named
 from matches import records as r
 from matches.models import Game
+from players.anonymization import anonymize
 from players.models import Player
 from ratings import seasons, stats
 from ratings.leaderboards import ranks_of

@@ -4,10 +4,10 @@ import pytest
 from django.core import serializers
 from django.utils import timezone
 
-from clubsite.anonymizing import anonymize
 from core.models import Alias, Club, Entry
 from matches import store
 from matches.models import Score, Session
+from players.anonymization import anonymize
 from players.models import Member, Player, Token
 from ratings import seasons
 from ratings.models import Rules, Season, StartingRating

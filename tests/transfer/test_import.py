@@ -6,7 +6,8 @@ import pytest
 from django.core.management import CommandError
 
 from core.models import Alias, Club
-from core.roster import anonymized, save_named
+from core.roster import save_named
+from core.signals import anonymized
 from matches import store
 from matches.models import Game, Session
 from players.models import Member, Player
@@ -156,7 +157,7 @@ def test_an_anonymized_name_does_not_come_back(load):
     ann.name = "Former member"
     save_named(ann, None)
     Alias.objects.update(imports_only=True)
-    anonymized.send(Player, player=ann, names=["Ann"])
+    anonymized.send(Player, player=ann, names={"Ann"})
     assert (Draft.objects.count(), Import.objects.get().title) == (0, "…")
     load(SHEET + "2024-03-06,Azul,10,20,")
     assert names() == ["Bo", "Cy", "Former member"]
