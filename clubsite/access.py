@@ -6,12 +6,15 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
 from clubsite.http import Request
+from players.models import Link, Member
 
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 View = Callable[..., HttpResponseBase]
 
 
@@ -40,7 +43,7 @@ def _guard(allowed: Callable[[Request], bool]) -> Callable[[View], View]:
             if request.htmx and request.method == "POST":  # A preview must not pull the page from under a thumb.
                 return HttpResponse(status=401)
             if request.htmx:
-                page = request.htmx.current_url_abs_path or "/"
+                page = request.htmx.current_url_abs_path or reverse("home")
                 return HttpResponseClientRedirect(redirect_to_login(page)["Location"])
             return redirect_to_login(request.get_full_path())
 
@@ -63,3 +66,8 @@ def context(request: Request) -> dict[str, Any]:
         "is_organizer": is_organizer(request),
         "sees_results": sees_results(request),
     }
+
+
+def require_setup_link(token: str) -> None:
+    if not Link.opens(Link.SETUP, token) or Member.objects.organizers().exists():
+        raise Http404

@@ -1,28 +1,32 @@
 """Static files and translations, ready to serve with no build step."""
 
-import hashlib
 import os
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import polib
 from django.conf import settings
-from django.contrib.staticfiles import finders
-from django.contrib.staticfiles.storage import StaticFilesStorage
+from django.core.files import locks
+from django.core.management import call_command
+from whitenoise.middleware import WhiteNoiseMiddleware
 
 from clubsite.environment import ASSETS
 
 
-class VersionedStorage(StaticFilesStorage):
-    """Each address names its file's content, so browsers may keep it for good."""
+class StaticFilesMiddleware(WhiteNoiseMiddleware):
+    """Collects the static files into the data folder as the site starts, one process at a time."""
 
-    def url(self, name: str | None) -> str:
-        return f"{super().url(name)}?v={_version(name)}"
+    def __init__(self, get_response: Any) -> None:
+        with (settings.DATA_DIR / "static.lock").open("w") as lock:
+            locks.lock(lock, locks.LOCK_EX)
+            _collect()
+            super().__init__(get_response)
 
 
 @cache
-def _version(name: str) -> str:
-    return hashlib.sha256(Path(str(finders.find(name))).read_bytes()).hexdigest()[:8]
+def _collect() -> None:
+    call_command("collectstatic", interactive=False, verbosity=0)
 
 
 def compile_translations() -> None:

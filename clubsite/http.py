@@ -19,9 +19,12 @@ from core.messages import Refusal, gettext_noop
 from core.models import Club
 from core.translation import say
 from core.writes import write_lock
+from ratings import odds
+from ratings.forecast.model import Forecast
 from transfer import export
 
 PAGE_SIZE = 50
+FORECAST_PATIENCE = 0.3
 
 
 class Request(HttpRequest):
@@ -98,3 +101,16 @@ def download(stem: str, fmt: str, write: Callable[[IO[bytes]], None]) -> FileRes
         raise Refusal(text, path=f"{stem}.{fmt}", cause=error.strerror or error) from error
     name = f"{stem}-{timezone.localdate()}.{fmt}"
     return FileResponse(file, as_attachment=True, filename=name, content_type=export.FORMATS.get(fmt))
+
+
+def with_forecast(
+    request: Request, template: str, context: dict[str, Any], work: Callable[[Forecast], dict[str, Any]] | None
+) -> HttpResponse:
+    """A page whose `answer` partial comes by htmx, or at once if the address says `wait`."""
+    if work and (request.htmx or "wait" in request.GET):
+        try:
+            with odds.current(FORECAST_PATIENCE if request.htmx else -1) as forecast:
+                context |= work(forecast) | {"ready": True}
+        except odds.Busy:
+            return render(request, "components/later.html", {"again": True})
+    return render(request, f"{template}#answer" if request.htmx else template, context | {"asked": bool(work)})

@@ -1,9 +1,7 @@
 """Listening for requests, and telling the person who started the site where it is."""
 
-import ctypes
 import ipaddress
 import os
-import platform
 import signal
 import socket
 import sys
@@ -14,7 +12,6 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 MAX_BODY = 512 * 2**20
-M_ARENA_MAX, M_MMAP_THRESHOLD = -8, -3
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -36,10 +33,6 @@ def addresses(listener: socket.socket) -> list[str]:
 
 
 def serve(listener: socket.socket) -> None:
-    if platform.libc_ver()[0] == "glibc":
-        # Otherwise each thread keeps its own heap, and large blocks stay with the process when they are freed.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**18)
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],

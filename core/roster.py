@@ -1,11 +1,11 @@
 """Adding, renaming and merging players and games, and finding them by name."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.contrib.auth.base_user import AbstractBaseUser
 
 from core.changelog import log, save_logged
-from core.messages import Phrase, Refusal, gettext_noop
+from core.messages import Refusal, gettext_noop
 from core.models import Alias, Entry, Named
 from core.names import check_name, name_key, near_matches
 from core.signals import merge_proposed, merged
@@ -48,8 +48,8 @@ def merge(old: N, kept: N, actor: AbstractBaseUser | None) -> None:
         if len(rows := model.objects.in_bulk([old.pk, kept.pk])) < 2:
             raise Refusal(gettext_noop("Choose two different ones to merge."))
         old, kept = rows[old.pk], rows[kept.pk]
-        answers = merge_proposed.send(model, old=old, kept=kept)
-        if reasons := [reason for _, reason in answers if isinstance(reason, Phrase)]:
+        answers: list[Any] = merge_proposed.send(model, old=old, kept=kept)
+        if reasons := [reason for _, reason in answers if reason]:
             raise Refusal.of_all(reasons)
         merged.send(model, old=old, kept=kept)
         if model.objects.filter(model.in_use(), pk=old.pk).exists():

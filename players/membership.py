@@ -1,15 +1,38 @@
-"""What organizers do to accounts."""
+"""How accounts begin, and what organizers do to them."""
 
 from django.contrib.auth.tokens import default_token_generator
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from core.changelog import log
+from core.changelog import log, save_logged
 from core.messages import Refusal, gettext_noop
-from core.names import MAX_NAME, check_text
+from core.models import Club
+from core.names import MAX_NAME, check_text, name_key
 from core.roster import save_named
 from core.writes import write_lock
-from players.models import Member, Player
+from players.models import Link, Member, Player
+
+MAX_WAITING = 200
+
+
+def found_club(club: Club, founder: Member) -> None:
+    """Store the club's first settings and its first organizer, and use up the first-run link."""
+    with write_lock():
+        name, founder.claimed_name, founder.is_superuser = founder.claimed_name, "", True
+        founder.save()
+        link_player(founder, name, founder)
+        save_logged(club, founder)
+        Link.objects.filter(kind=Link.SETUP).delete()
+
+
+def ask_to_join(member: Member) -> None:
+    with write_lock():
+        if Member.objects.filter(key=name_key(member.username)).exists():
+            raise Refusal(gettext_noop("This username is taken."), "username")
+        if Member.objects.filter(approved=False).count() >= MAX_WAITING:
+            raise Refusal(gettext_noop("Too many people are waiting for approval. Please tell an organizer."))
+        member.approved = False
+        member.save()
 
 
 def link_player(member: Member, name: str, actor: Member | None) -> None:

@@ -6,8 +6,9 @@ from urllib.parse import urlencode
 
 from django.utils.translation import gettext as _
 
-from core.figures import digits, localized, tenths
+from core.figures import digits
 from core.moments import END
+from core.translation import localized, tenths
 from ratings.forecast.ladder import LadderPredictor
 from ratings.forecast.measure import MIN_SESSIONS, Estimate, difference, estimate, session_gains
 from ratings.forecast.model import Forecast

@@ -30,6 +30,10 @@ class Stake(NamedTuple):
     deviation: float | None
 
     @property
+    def paid(self) -> float:
+        return -self.fee
+
+    @property
     def change(self) -> float:
         return self.rating - self.prior
 
@@ -61,11 +65,12 @@ class Table:
 
         return [(change(seat, 1), change(seat, -1)) for seat in seats]
 
-    def working(self, labels: list[str]) -> tuple[list[str], list[tuple]]:
+    def working(self, labels: list[str]) -> dict[str, list]:
         """The headings of the system's working, and for each side its label, rating, points and figures."""
         columns = self.system.working(self.sides, self.points, self.at)
         points = [None if own == WALKED_OUT else own for own in self.points]
-        return list(columns), list(zip(labels, map(mean_rating, self.sides), points, zip(*columns.values())))
+        rows = zip(labels, map(mean_rating, self.sides), points, zip(*columns.values()))
+        return {"headings": list(columns), "rows": list(rows)}
 
     def stakes(self) -> list[Stake]:
         seats = [seat for ids, side in zip(self.players, self.sides) for seat in zip(ids, side)]

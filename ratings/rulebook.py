@@ -5,9 +5,12 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from core.changelog import delete_logged, save_logged
 from core.models import Club
 from core.moments import day_start, days_span
-from players.models import Player
+from core.writes import write_lock
+from matches.models import Game
+from players.models import Member, Player
 from ratings.models import Rules, Season, StartingRating
 from ratings.systems import DEFAULT
 from ratings.systems.base import Contender, System
@@ -78,3 +81,24 @@ class Rulebook:
             if "junior" in system.reads:
                 found[player].adult_at = self._adult_at.get(player)
         return found
+
+
+def set_system(game: Game | None, system: System | None, actor: Member | None) -> None:
+    """Choose the system of a game, or of the club. With None, the game follows the club again."""
+    _set(Rules, {"game": game}, {"system": system.name, "parameters": vars(system)} if system else None, actor)
+
+
+def set_starting_rating(player: Player, game: Game | None, rating: float | None, actor: Member | None) -> None:
+    """Under the ladder's present system. With None, they start as usual again."""
+    with write_lock():
+        key = {"player": player, "game": game, "system": Rulebook().system(Ladder(game.pk if game else 0)).name}
+        _set(StartingRating, key, None if rating is None else {"rating": rating}, actor)
+
+
+def _set(model: Any, key: dict[str, Any], values: dict[str, Any] | None, actor: Member | None) -> None:
+    with write_lock():
+        stored = model.objects.filter(**key).last()
+        if values:
+            save_logged(model(pk=stored and stored.pk, **key, **values), actor)
+        elif stored:
+            delete_logged(stored, actor)

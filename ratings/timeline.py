@@ -1,12 +1,17 @@
 """Finding sessions by when they were played, and who has played what lately."""
 
+from collections import Counter
+from itertools import combinations
 from typing import Any
 
 from core.models import Named
 from core.moments import ALL_TIME, END
+from matches.models import records_of
 from ratings.models import Result
+from ratings.systems.base import DAY
 
 RECENT_SEATS = 400
+PAIRING_DAYS, PAIRING_SESSIONS = 21, 200
 
 
 def find_sessions(
@@ -31,3 +36,9 @@ def recent_first(model: type[Named], *columns: str, leading: int | None = None) 
     offered = model.objects.filter(archived=False).order_by("search").values_list("pk", "name", *columns, named=True)
     rows = {row.pk: row for row in offered}
     return [rows.pop(pk) for pk in (leading, *recent[:RECENT_SEATS]) if pk in rows] + list(rows.values())
+
+
+def recent_pairings() -> Counter[tuple[int, int]]:
+    """How often each two players have sat together lately."""
+    lately = find_sessions(PAIRING_SESSIONS, span=range(latest_moment() - PAIRING_DAYS * DAY, END))
+    return Counter(pair for record in records_of(lately).values() for pair in combinations(sorted(record.players), 2))

@@ -53,7 +53,7 @@ const outbox = (() => {
       row.querySelector("b").textContent = summary;
       row.querySelector("time").textContent = new Date(time).toLocaleString(language, { dateStyle: "long", timeStyle: "short", timeZone });
       for (const note of row.querySelectorAll("[data-state]")) note.hidden = note.dataset.state !== state;
-      row.querySelector("[data-open]").href = url ?? `/sessions/new/?waiting=${id}`;
+      row.querySelector("[data-open]").href = url ?? `${box.dataset.form}?waiting=${id}`;
       const discard = row.querySelector("button");
       discard.hidden = state === "saved";
       discard.addEventListener("click", () => {
@@ -70,7 +70,7 @@ const outbox = (() => {
     for (const { id } of items().filter((item) => item.state !== "question")) {
       const item = get(id); // It may have been discarded meanwhile.
       if (!item) continue;
-      Object.assign(item, await post("/sessions/new/", item.values));
+      Object.assign(item, await post(box.dataset.form, item.values));
       if (item.state === "saved") {
         drop(id);
         sent.push(item);

@@ -56,7 +56,7 @@ const fold = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase
   if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
 
   if (document.body.dataset.member && navigator.serviceWorker) {
-    navigator.serviceWorker.register("/sw.js").then(() => navigator.serviceWorker.ready).then((registration) => {
+    navigator.serviceWorker.register(document.body.dataset.worker).then(() => navigator.serviceWorker.ready).then((registration) => {
       registration.active.postMessage(document.body.dataset.member);
     });
   } else if (window.caches) {

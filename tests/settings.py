@@ -13,8 +13,10 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop 
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 from clubsite.settings import *  # noqa: E402, F403
-from clubsite.settings import DATA_DIR, DATABASES  # noqa: E402
+from clubsite.settings import DATA_DIR, DATABASES, INSTALLED_APPS  # noqa: E402
 
+# Under its short name, pytest-django's live server would look for uncollected files.
+INSTALLED_APPS[INSTALLED_APPS.index("django.contrib.staticfiles")] += ".apps.StaticFilesConfig"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):

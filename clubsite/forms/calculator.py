@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.http import QueryDict
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from clubsite.forms.fields import IdField, PlayersField
 from clubsite.forms.rating_settings import Input, SystemInputs, read
-from core.charts import Point, Series, line_chart
+from core.charts import Chart, Point
 from core.figures import digits, percent
 from core.messages import gettext_noop
 from matches.models import Game
@@ -106,21 +106,20 @@ class Calculator:
         """Each player's label and figures, with the lengths of their two bars."""
         most = max(max(stake.fee, stake.earned) for stake in self.stakes) or 1
         return [
-            (seat.name or str(stake.player + 1), stake, stake.fee / most, stake.earned / most)
+            (seat.name or str(stake.player + 1), stake, max(stake.fee / most, 0), max(stake.earned / most, 0))
             for seat, stake in zip(self.seats, self.stakes)
         ]
 
     def total(self) -> float:
         return sum(stake.change for stake in self.stakes)
 
-    def curve(self) -> tuple[str, str] | None:
-        """The chart of win chance against rating gap, and the same in words."""
+    def curve(self) -> Chart | None:
+        """Win chance against rating gap."""
         if self.table is None or lead_chance(self.table.system, 0) is None:
             return None
         system = self.table.system
         points = [Point(gap, 100 * (lead_chance(system, gap) or 0)) for gap in range(-600, 601, 40)]
-        words = leads_in_words(system)
-        return line_chart([Series("", points)], words, lambda gap: f"{gap:+.0f}" if gap else "0", "%"), words
+        return Chart({"": points}, leads_in_words(system), lambda gap: f"{gap:+.0f}" if gap else "0", "%")
 
 
 def contender(
@@ -174,10 +173,8 @@ def address_of(table: Table, names: Sequence[str], ages: bool) -> str | None:
             ("score", points),
             *((key, facts[key]) for key in system.reads),
         ]
-    texts = [
-        (key, value if isinstance(value, str) else "" if value is None else digits(value)) for key, value in values
-    ]
-    return f"/calculator/?{urlencode([('system', system.name), *texts])}"
+    texts = [(key, "" if value is None else value if key == "name" else digits(value)) for key, value in values]
+    return reverse("calculator", query=[("system", system.name), *texts])
 
 
 class FillForm(forms.Form):

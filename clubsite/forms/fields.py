@@ -1,6 +1,5 @@
 """How forms are drawn, and the fields that several of them share."""
 
-import html
 from collections.abc import Callable, Iterable
 from datetime import date
 from functools import partial
@@ -11,9 +10,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.forms.models import ModelChoiceIterator
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import flatatt
-from django.template.loader import render_to_string
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from clubsite.http import as_ids
@@ -47,18 +45,14 @@ class DayField(forms.DateField):
 class Suggesting(forms.TextInput):
     """A text input with a list of suggestions, which are fetched when it is drawn."""
 
+    template_name = "components/suggesting.html"
+
     def __init__(self, suggestions: Callable[[], Iterable[str]]) -> None:
-        super().__init__({"autocomplete": "off"})
+        super().__init__()
         self.suggestions = suggestions
 
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        field = super().render(name, value, {**(attrs or {}), "list": f"{name}-list"}, renderer)
-        return field + datalist(self.suggestions(), f"{name}-list")
-
-
-def datalist(names: Iterable[str], list_id: str) -> SafeString:
-    options = "".join([f'<option value="{html.escape(name)}">' for name in names])
-    return format_html('<datalist id="{}">{}</datalist>', list_id, mark_safe(options))
+    def get_context(self, *args: Any) -> dict[str, Any]:
+        return super().get_context(*args) | {"names": self.suggestions()}
 
 
 def checked(check: Callable[[Any], T], value: Any) -> T:
@@ -98,28 +92,21 @@ class QuickSelect(forms.Select):
     """Django's own renders a template for each option, which is too slow for hundreds of them."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        chosen = str(value)
-        options = [
-            f'<option value="{html.escape(str(key))}"{" selected" * (str(key) == chosen)}>'
-            f"{html.escape(str(label))}</option>"
-            for key, label in self.choices
-        ]
+        rows = ((key, " selected" * (str(key) == str(value)), label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
         return format_html(
-            '<select name="{}"{}>{}</select>',
-            name,
-            flatatt(self.build_attrs(self.attrs, attrs)),
-            mark_safe("".join(options)),
+            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
         )
-
-
-class ChoiceField(forms.ChoiceField):
-    widget = QuickSelect
 
 
 class _NamesOnly(ModelChoiceIterator):
     def __iter__(self) -> Any:
         yield "", self.field.empty_label
         yield from self.queryset.values_list("pk", "name")
+
+
+class ChoiceField(forms.ChoiceField):
+    widget = QuickSelect
 
 
 class IdField(forms.ModelChoiceField):
@@ -134,17 +121,18 @@ class IdField(forms.ModelChoiceField):
 
 
 class Ticks(forms.SelectMultiple):
+    """A box for each player: the ticked ones first, then the recent ones."""
+
+    template_name = "components/ticks.html"
     use_fieldset = True
 
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        ticked = {str(pk) for pk in value or ()}
-        rows = sorted(recent_first(Player), key=lambda row: str(row.pk) not in ticked)
-        boxes = [
-            f'<label><input type="checkbox" name="{name}" value="{pk}"{" checked" * (str(pk) in ticked)}>'
-            f"{html.escape(label)}</label>"
-            for pk, label in rows
-        ]
-        return render_to_string("components/ticks.html", {"boxes": mark_safe("".join(boxes))})
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        ticked = as_ids(value or ())
+        return {
+            "name": name,
+            "ticked": ticked,
+            "players": sorted(recent_first(Player), key=lambda p: p.pk not in ticked),
+        }
 
 
 class PlayersField(forms.ModelMultipleChoiceField):

@@ -1,4 +1,4 @@
-"""Reading numbers for a rating system from an address, for the calculator and the rating settings alike."""
+"""The forms of rating settings. The calculator reads its numbers in the same way."""
 
 from dataclasses import dataclass
 from math import isfinite
@@ -27,8 +27,8 @@ class Input:
     error: str = ""
 
     @property
-    def limits(self) -> list[str]:
-        return [digits(number) for number in self.parameter[3:6]]
+    def limits(self) -> dict[str, str]:
+        return {name: digits(getattr(self.parameter, name)) for name in ("low", "high", "step")}
 
 
 def read(
@@ -47,7 +47,7 @@ def read(
     if not isfinite(value):
         found.error = _("Enter a number.")
     elif not parameter.low <= value <= parameter.high:
-        found.error = _("Enter a number from %(low)s to %(high)s.") % dict(zip(("low", "high"), found.limits))
+        found.error = _("Enter a number from %(low)s to %(high)s.") % found.limits
     else:
         found.value = value
     return found

@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from clubsite.presenters.sessions import remarks, seat_name, value_text
-from core.figures import number
 from core.models import Entry, Named
+from core.translation import number
 from core.writes import LockedModel
 from matches import records as r
 from matches.edits import Combined

@@ -8,7 +8,7 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from core.figures import number
+from core.translation import number
 from matches import records as r
 from matches.fields import Choice, Field
 from matches.models import Game, each_record

@@ -8,14 +8,14 @@ from django.contrib.auth import update_session_auth_hash, views
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from clubsite.access import for_members
+from clubsite.access import BACKEND, for_members
 from clubsite.forms.accounts import PASSWORD_HELP, TokenForm
 from clubsite.http import Request, posted
-from clubsite.views.signup import BACKEND
 from core.names import name_key
 from players.models import Token
 
@@ -26,7 +26,7 @@ class ResetView(views.PasswordResetConfirmView):
     template_name = "accounts/reset.html"
     post_reset_login = True
     post_reset_login_backend = BACKEND
-    success_url = "/"
+    success_url = reverse_lazy("home")
     title = gettext_lazy("Set a new password")
 
     def get_form(self, form_class: Any = None) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from clubsite.api.routes import api
 from clubsite.http import Request, public_url
@@ -49,4 +50,8 @@ def _reference() -> dict[str, Any]:
 
 
 def page(request: Request) -> HttpResponse:
-    return render(request, "api_docs/reference.html", _reference() | {"address": public_url(request, "/api/v1")})
+    return render(
+        request,
+        "api_docs/reference.html",
+        _reference() | {"address": public_url(request, reverse("api:api-root").rstrip("/"))},
+    )

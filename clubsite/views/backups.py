@@ -9,10 +9,9 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from clubsite.access import for_organizers
+from clubsite.access import for_organizers, require_setup_link
 from clubsite.forms.backups import RestoreForm
 from clubsite.http import Request, download, posted, refusals_as_messages, refusals_on
-from clubsite.views.signup import require_setup_link
 from players.models import Member
 from transfer import rotation
 from transfer.backup import write_backup

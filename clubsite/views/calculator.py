@@ -20,11 +20,7 @@ from ratings.systems.elo import GeneralizedElo
 
 
 def _calculator(data: QueryDict, current: System) -> dict[str, Any]:
-    return {"calculator": Calculator(data, current), "systems": _systems(), "presets": PRESETS}
-
-
-def _systems() -> list[System]:
-    return [system() for system in SYSTEMS.values()]
+    return {"calculator": Calculator(data, current), "systems": SYSTEMS.values(), "presets": PRESETS}
 
 
 def calculator(request: Request) -> HttpResponse:

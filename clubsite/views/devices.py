@@ -1,9 +1,10 @@
 """What phones and monitors ask for, as opposed to people."""
 
 from django.http import HttpResponse, JsonResponse
+from django.template.loader import render_to_string
 from django.templatetags.static import static
+from django.urls import reverse
 
-from clubsite.environment import ASSETS
 from clubsite.http import Request
 
 
@@ -18,7 +19,7 @@ def manifest(request: Request) -> HttpResponse:
         for size in (192, 512)
         for purpose in ("any", "maskable")
     ]
-    app = {"name": request.club.name, "start_url": "/", "display": "standalone", "icons": icons}
+    app = {"name": request.club.name, "start_url": reverse("home"), "display": "standalone", "icons": icons}
     return JsonResponse(
         app | {"theme_color": "#17463a", "background_color": "#f4ecdc"}, content_type="application/manifest+json"
     )
@@ -26,4 +27,4 @@ def manifest(request: Request) -> HttpResponse:
 
 def service_worker(request: Request) -> HttpResponse:
     """At the root, since a worker controls only the paths below its own."""
-    return HttpResponse((ASSETS / "static/sw.js").read_bytes(), content_type="text/javascript")
+    return HttpResponse(render_to_string("devices/sw.js"), content_type="text/javascript")

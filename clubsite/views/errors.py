@@ -7,13 +7,14 @@ from django.conf import settings
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 logger = logging.getLogger(__name__)
 
 
 def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
-    if request.path.startswith("/api/v1/"):
+    if request.path.startswith(reverse("api:api-root")):
         return JsonResponse({"detail": f"{title}. {advice}"}, status=status)
     return HttpResponse(
         render_to_string("errors/error.html", {"status": status, "title": title, "advice": advice}), status=status

@@ -1,6 +1,5 @@
 """The pages that need the forecast. Each paints without it, and then asks for the part that has it."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpResponse
@@ -9,7 +8,7 @@ from django.utils import timezone
 
 from clubsite.access import for_organizers, for_viewers
 from clubsite.forms.forecasts import OddsForm
-from clubsite.http import Request, ids_in
+from clubsite.http import FORECAST_PATIENCE, Request, ids_in, with_forecast
 from core.moments import moment
 from players.models import Player
 from ratings import odds
@@ -17,21 +16,6 @@ from ratings.backtest import MOST_SESSIONS, backtest
 from ratings.forecast.model import Forecast
 from ratings.previews import table_today
 from ratings.rulebook import OVERALL, Ladder
-
-PATIENCE = 0.3
-
-
-def with_forecast(
-    request: Request, template: str, context: dict[str, Any], work: Callable[[Forecast], dict[str, Any]] | None
-) -> HttpResponse:
-    """A page whose `answer` partial comes by htmx, or at once if the address says `wait`."""
-    if work and (request.htmx or "wait" in request.GET):
-        try:
-            with odds.current(PATIENCE if request.htmx else -1) as forecast:
-                context |= work(forecast) | {"ready": True}
-        except odds.Busy:
-            return render(request, "components/later.html", {"again": True})
-    return render(request, f"{template}#answer" if request.htmx else template, context | {"asked": bool(work)})
 
 
 @for_viewers
@@ -66,7 +50,7 @@ def session_odds(request: Request, pk: int) -> HttpResponse:
 def upset_marks(request: Request) -> HttpResponse:
     """The marks for the sessions in a list that was drawn before their odds were known."""
     try:
-        with odds.current(PATIENCE):
+        with odds.current(FORECAST_PATIENCE):
             marked = [pk for pk, upset in odds.upsets(ids_in(request, "session")).items() if upset]
     except odds.Busy:
         marked = []

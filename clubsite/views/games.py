@@ -10,8 +10,8 @@ from clubsite.forms.games import GameForm
 from clubsite.forms.leaderboards import BoardChoice
 from clubsite.http import Request, locked_post, page_of, posted, refusals_on, render_page
 from clubsite.presenters.charts import rating_chart
+from clubsite.presenters.leaderboards import board_context
 from clubsite.presenters.sessions import load_cards
-from clubsite.views.leaderboards import board_context
 from core.names import search_key
 from core.roster import save_named
 from matches import records as r

@@ -16,7 +16,6 @@ from django.views.decorators.http import require_POST
 
 from clubsite.access import for_organizers
 from clubsite.forms import imports as forms
-from clubsite.forms.fields import datalist
 from clubsite.http import Request, page_of, posted, refusals_as_messages
 from core.messages import Refusal
 from core.names import tidy
@@ -86,7 +85,7 @@ def import_step(request: Request, pk: int, step: str) -> HttpResponse:
         if step == "names":
             form = forms.NamesForm(posted(request), plan)
             for group, matching in (("players", plan.players), ("games", plan.games)):
-                context[group] = datalist(sorted(row.name for row in matching.by_id.values()), f"{group}-list")
+                context[group] = sorted(row.name for row in matching.by_id.values())
         elif reading.problems or (step == "preview" and reading.questions):
             return redirect("import_step", pk, "names" if reading.problems else "repeats")
         elif step == "preview":

@@ -1,12 +1,13 @@
 """The organizers' pages of members."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from clubsite.access import for_organizers
-from clubsite.forms.fields import datalist
 from clubsite.forms.signup import free_player_names
 from clubsite.http import Request, page_of, public_url, refusals_as_messages
 from core.changelog import log
@@ -23,14 +24,14 @@ def members(request: Request) -> HttpResponse:
     context = {
         "waiting": [(member, known.get(member.claimed_name)) for member in waiting],
         "page": page_of(request, active.filter(approved=True).order_by("-is_superuser", "key")),
-        "free_players": waiting and datalist(free_player_names(), "free-players"),
+        "free_players": free_player_names,
     }
     return render(request, "members/list.html", context)
 
 
 @for_organizers
 def member(request: Request, pk: int) -> HttpResponse:
-    context: dict[str, str] = {"free_players": datalist(free_player_names(), "free-players")}
+    context: dict[str, Any] = {"free_players": free_player_names}
     account = get_object_or_404(Member, pk=pk, is_active=True)
     if request.POST.get("action") == "reset":
         log(request.user, "member", pk, "reset")

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from clubsite.access import for_organizers
-from clubsite.forms.fields import NameField
+from clubsite.forms.merges import MergeForm
 from clubsite.http import Request, posted, refusals_on
 from clubsite.presenters.sessions import load_cards
 from core.models import Club
@@ -26,8 +25,7 @@ PREVIEW_LINES = 15
 @for_organizers
 def merge_into(request: Request, model: Any, pk: int) -> HttpResponse:
     old = get_object_or_404(model, pk=pk)
-    form = forms.Form(posted(request))
-    form.fields["kept"] = NameField(model, label=_("Merge into"))
+    form = MergeForm(posted(request), model)
     context: dict[str, Any] = {"title": _("Merge “%(name)s”") % {"name": old.name}, "form": form, "old": old}
     if form.is_valid():
         kept = form.cleaned_data["kept"]

@@ -5,35 +5,20 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from clubsite.access import for_organizers
 from clubsite.forms.rating_settings import LadderForm, StartingRatingForm, SystemInputs
 from clubsite.http import PAGE_SIZE, Request, posted
-from core.changelog import delete_logged, save_logged
-from core.writes import write_lock
 from matches.models import Game
-from players.models import Member, Player
-from ratings.models import Rules, StartingRating
+from players.models import Player
 from ratings.previews import boards_under, side_by_side
-from ratings.rulebook import OVERALL, Ladder, Rulebook
+from ratings.rulebook import OVERALL, Ladder, Rulebook, set_starting_rating, set_system
 from ratings.systems import SYSTEMS
-from ratings.systems.base import System
 
 CLUB = "club"
 """In place of a system's name: a game follows the club's."""
-
-
-def set_system(game: Game | None, system: System | None, actor: Member | None) -> None:
-    """Choose the system of a game, or of the club. With None, the game follows the club again."""
-    with write_lock():
-        rules = Rules.objects.filter(game=game).last()
-        if system:
-            rules = rules or Rules(game=game)
-            rules.system, rules.parameters = system.name, vars(system)
-            save_logged(rules, actor)
-        elif rules:
-            delete_logged(rules, actor)
 
 
 @for_organizers
@@ -50,14 +35,14 @@ def rating_settings(request: Request) -> HttpResponse:
     if system and request.method == "POST":
         set_system(game, None if follows else system, request.user)
         messages.success(request, _("The history is re-rated. The feed of changes can revert this."))
-        return redirect(f"/leaderboard/?game={ladder.game or ''}")
+        return redirect(reverse("leaderboard", query={"game": ladder.game or ""}))
     context: dict[str, Any] = {
         "ladders": ladders,
         "game": game,
         "current": book.system(ladder),
         "inputs": inputs,
         "follows": follows,
-        "systems": [system() for system in SYSTEMS.values()],
+        "systems": SYSTEMS.values(),
         "own_systems": [(each, book.systems[each.pk]) for each in Game.objects.filter(pk__in=book.systems)],
     }
     if system and "preview" in data:
@@ -71,16 +56,7 @@ def starting_ratings(request: Request, pk: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=pk)
     form = StartingRatingForm(posted(request))
     if form.is_valid():
-        game, rating = form.cleaned_data["game"], form.cleaned_data["rating"]
-        with write_lock():
-            system = Rulebook().system(Ladder(game.pk if game else 0)).name
-            start = player.starting_ratings.filter(game=game, system=system).last()
-            if rating is not None:
-                start = start or StartingRating(player=player, game=game, system=system)
-                start.rating = rating
-                save_logged(start, request.user)
-            elif start:
-                delete_logged(start, request.user)
+        set_starting_rating(player, form.cleaned_data["game"], form.cleaned_data["rating"], request.user)
         return redirect(request.path)
     starts = [(start, SYSTEMS[start.system].label) for start in player.starting_ratings.select_related("game")]
     context = {"title": _("Starting ratings of %(name)s") % {"name": player.name}, "form": form, "starts": starts}

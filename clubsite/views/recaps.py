@@ -1,6 +1,5 @@
 """The recap of an evening or a season, to print or to paste into the club's chat."""
 
-from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from django.http import HttpResponse
@@ -10,29 +9,17 @@ from django.utils.translation import gettext as _
 
 from clubsite.access import for_viewers
 from clubsite.forms.recaps import RecapForm
-from clubsite.http import Request
+from clubsite.http import Request, with_forecast
 from clubsite.presenters.sessions import Card, load_cards
-from clubsite.views.forecasts import with_forecast
-from core.figures import number, percent, signed
-from core.moments import days_span, moment, when
+from core.figures import percent
+from core.moments import days_span, evening_of, evening_span, moment
+from core.translation import number, signed
 from players.models import Player
 from ratings import highlights, odds, seasons
 from ratings.models import Season
 from ratings.timeline import find_sessions, latest_moment
 
-MORNING = 5
-"""An evening lasts until this hour of the next day."""
-
 LISTED, RECORDS = 40, 10
-
-
-def evening_of(at: int, zone: tzinfo) -> date:
-    return (when(at).astimezone(zone) - timedelta(hours=MORNING)).date()
-
-
-def evening_span(day: date, zone: tzinfo) -> range:
-    start = datetime.combine(day, time(MORNING), zone)
-    return range(moment(start), moment(start + timedelta(days=1)))
 
 
 @for_viewers

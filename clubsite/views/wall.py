@@ -1,14 +1,14 @@
 """The display for the club's TV."""
 
 from django.http import Http404, HttpResponse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
 from clubsite.http import Request, ids_in, public_url, render_page
 from clubsite.presenters.sessions import load_cards
-from clubsite.views.recaps import evening_of, evening_span
-from core.moments import moment
+from core.moments import evening_of, evening_span, moment
 from players.models import Link
 from ratings.leaderboards import board_with_trends
 from ratings.models import Season
@@ -39,6 +39,6 @@ def wall(request: Request, token: str) -> HttpResponse:
         "tonight": bool(tonight),
         "sessions": sessions[first : first + RESULTS],
         "next_turn": turn + 1,
-        "log_url": public_url(request, "/sessions/new/"),
+        "log_url": public_url(request, reverse("new_session")),
     }
     return render_page(request, "wall/wall.html", context, "turn")

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from django.contrib.auth.hashers import make_password
 from django.test import Client
 
-from clubsite.views.signup import BACKEND
+from clubsite.access import BACKEND
 from core.writes import write_lock
 from matches import store
 from matches.models import Game

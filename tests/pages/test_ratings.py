@@ -7,8 +7,9 @@ from datetime import date
 import pytest
 
 from clubsite.forms.calculator import PRESETS
-from core.figures import signed, whole
+from core.figures import whole
 from core.models import Club
+from core.translation import signed
 from matches import store
 from players.models import Player
 from ratings.models import Rules, Season

@@ -26,7 +26,7 @@ def test_a_players_page(as_ann):
     assert career.tallies["cooperative"].rate == 0.5
     assert {game.name: best for game, *_, best in page["games"]} == {"Azul": 70, "Hearts": 20, "Pandemic": None}
     assert [row[1:] for row in page["rivals"]["Loses to most often"]] == [("B", 2, 1)]
-    assert page["chart"].count('href="/sessions/') == 5
+    assert as_ann.get(player("A").get_absolute_url()).text.count("<circle") == 5
 
 
 def test_head_to_head(as_ann):

@@ -1,5 +1,7 @@
 import secrets
 
+from django.urls import reverse
+
 from clubsite.demo import ORGANIZER, build_club
 from clubsite.management.commands import serve
 from players.models import Member
@@ -16,4 +18,4 @@ class Command(serve.Command):
         organizer.is_active = organizer.is_superuser = True
         organizer.set_password(password)
         organizer.save()
-        return f"Log in at {address}/accounts/login/ with\n\n    username: {ORGANIZER}\n    password: {password}\n\n"
+        return f"Log in at {address}{reverse('login')} with\n\n    username: {ORGANIZER}\n    password: {password}\n\n"

@@ -1,5 +1,8 @@
 // Keeps a copy of the logging form, so that it opens without a connection. Nothing else is ever served from here.
-const FORM = "/sessions/new/?offline";
+const HOME = "{% url 'home' %}";
+const LOG = "{% url 'new_session' %}";
+const STATIC = "{% get_static_prefix %}";
+const FORM = `${LOG}?offline`;
 const FRESH_FOR = 10 * 60 * 1000;
 const PATIENCE = 5000;
 
@@ -17,7 +20,7 @@ async function keepForm(member) {
   const response = await fetch(FORM, { redirect: "error" });
   if (!response.ok) return;
   const html = await response.text();
-  const files = new Set(html.match(/\/static\/[^"#]+/g));
+  const files = new Set(html.match(new RegExp(`${STATIC}[^"#]+`, "g")));
   await cache.addAll(files);
   const headers = ["Content-Type", "Content-Security-Policy", "Date"].map((name) => [name, response.headers.get(name)]);
   await cache.put(FORM, new Response(html, { headers }));
@@ -31,9 +34,9 @@ self.addEventListener("fetch", (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);
   if (request.method !== "GET") return;
-  if (pathname.startsWith("/static/")) {
+  if (pathname.startsWith(STATIC)) {
     event.respondWith(caches.match(request, { ignoreVary: true }).then((kept) => kept ?? fetch(request)));
-  } else if (request.mode === "navigate" && ["/", "/sessions/new/"].includes(pathname)) {
+  } else if (request.mode === "navigate" && [HOME, LOG].includes(pathname)) {
     event.respondWith(openOrFallBack(request, pathname));
   }
 });
@@ -45,5 +48,5 @@ async function openOrFallBack(request, pathname) {
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE));
   const response = await Promise.race([live.catch(() => null), late]);
   if (response && response.status < 502) return response;
-  return pathname === "/" ? Response.redirect("/sessions/new/") : kept;
+  return pathname === HOME ? Response.redirect(LOG) : kept;
 }
