@@ -1,17 +1,19 @@
 """Where the site's files are, and what the environment and the data folder say for the settings."""
 
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
-from clubsite.addresses import clean_address
-from core.messages import Refusal
+from core.messages import Refusal, gettext_noop
 
+_ADDRESS = re.compile(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?")
 PACKAGE = Path(__file__).resolve().parent
 INSTALLED = (PACKAGE / "templates").is_dir()
 ASSETS = PACKAGE if INSTALLED else PACKAGE.parent
@@ -58,3 +60,17 @@ def database(folder: Path) -> dict[str, Any]:
     else:
         config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
     return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def clean_address(text: str) -> str:
+    address = text.strip().lower().rstrip("/")
+    try:
+        well_formed = _ADDRESS.fullmatch(address) and urlsplit(address).port != 0
+    except ValueError:
+        well_formed = False
+    if address and not well_formed:
+        raise Refusal(
+            gettext_noop("An address looks like https://club.example.org or http://192.168.1.20:8000, with no path."),
+            "address",
+        )
+    return address

@@ -1,27 +1,24 @@
 """What every view may rely on in its request, and helpers that most views need."""
 
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import wraps
-from typing import IO, Any
+from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
-from django.http import FileResponse, HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.utils import timezone
 from django_htmx.middleware import HtmxDetails
 
-from core.messages import Refusal, gettext_noop
+from core.messages import Refusal
 from core.models import Club
 from core.translation import say
 from core.writes import write_lock
 from ratings import odds
 from ratings.forecast.model import Forecast
-from transfer import export
 
 PAGE_SIZE = 50
 FORECAST_PATIENCE = 0.3
@@ -39,9 +36,9 @@ def public_url(request: Request, path: str) -> str:
     return address + path if address else request.build_absolute_uri(path)
 
 
-def render_page(request: Request, template: str, context: dict[str, Any], partial: str) -> HttpResponse:
-    """The whole page, or for htmx only the named partial of its template."""
-    return render(request, f"{template}#{partial}" if request.htmx else template, context)
+def render_page(request: Request, template: str, **context: Any) -> HttpResponse:
+    """For `page.html#part`: the whole page, or for htmx only that partial of it."""
+    return render(request, template if request.htmx else template.partition("#")[0], context)
 
 
 def posted(request: Request) -> QueryDict | None:
@@ -88,19 +85,6 @@ def refusals_as_messages(request: Request) -> Iterator[None]:
         yield
     except Refusal as refusal:
         messages.error(request, say(refusal))
-
-
-def download(stem: str, fmt: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
-    """The file is complete before any of it is sent, so a failure cannot pass for a short download."""
-    try:
-        file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
-        write(file)
-        file.seek(0)
-    except OSError as error:
-        text = gettext_noop("%(path)s could not be written: %(cause)s.")
-        raise Refusal(text, path=f"{stem}.{fmt}", cause=error.strerror or error) from error
-    name = f"{stem}-{timezone.localdate()}.{fmt}"
-    return FileResponse(file, as_attachment=True, filename=name, content_type=export.FORMATS.get(fmt))
 
 
 def with_forecast(

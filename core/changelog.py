@@ -11,25 +11,15 @@ from django.db import models
 from core.models import Entry, Named
 from core.writes import write_lock
 
+Actor = AbstractBaseUser | None
 Values = dict[str, Any] | None
 
 
 def log(
-    actor: AbstractBaseUser | None,
-    subject: str,
-    subject_id: int | None,
-    action: str,
-    before: Values = None,
-    after: Values = None,
+    actor: Actor, subject: str, subject_id: int | None, action: str, before: Values = None, after: Values = None
 ) -> Entry:
-    return Entry.objects.create(
-        actor_id=actor.pk if actor else None,
-        subject=subject,
-        subject_id=subject_id,
-        action=action,
-        before=before,
-        after=after,
-    )
+    values = {"subject": subject, "subject_id": subject_id, "action": action, "before": before, "after": after}
+    return Entry.objects.create(actor_id=actor.pk if actor else None, **values)
 
 
 def values_of(row: models.Model) -> dict[str, Any]:
@@ -37,7 +27,7 @@ def values_of(row: models.Model) -> dict[str, Any]:
     return json.loads(json.dumps({field.name: field.value_from_object(row) for field in fields}, cls=DjangoJSONEncoder))
 
 
-def save_logged(row: models.Model, actor: AbstractBaseUser | None) -> Values:
+def save_logged(row: models.Model, actor: Actor) -> Values:
     """Save a row and log what changed, if anything did. Returns the values that it had."""
     with write_lock():
         stored = type(row)._default_manager.filter(pk=row.pk).first() if row.pk else None
@@ -48,7 +38,7 @@ def save_logged(row: models.Model, actor: AbstractBaseUser | None) -> Values:
     return before
 
 
-def delete_logged(row: models.Model, actor: AbstractBaseUser | None) -> None:
+def delete_logged(row: models.Model, actor: Actor) -> None:
     with write_lock():
         log(actor, str(row._meta.model_name), row.pk, "deleted", values_of(row))
         row.delete()

@@ -118,11 +118,8 @@ class Named(LockedModel):
         return Q(*map(Exists, rows), _connector=Q.OR)
 
     def add_alias(self, name: str) -> None:
-        Alias.objects.update_or_create(
-            model=self._meta.model_name,
-            digest=Alias.digest_of(name),
-            defaults={"target": self.pk, "imports_only": False},
-        )
+        key: dict[str, Any] = {"model": self._meta.model_name, "digest": Alias.digest_of(name)}
+        Alias.objects.update_or_create({"target": self.pk, "imports_only": False}, **key)
 
 
 class Alias(models.Model):

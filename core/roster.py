@@ -2,9 +2,7 @@
 
 from typing import Any, TypeVar
 
-from django.contrib.auth.base_user import AbstractBaseUser
-
-from core.changelog import log, save_logged
+from core.changelog import Actor, log, save_logged
 from core.messages import Refusal, gettext_noop
 from core.models import Alias, Entry, Named
 from core.names import check_name, name_key, near_matches
@@ -14,7 +12,7 @@ from core.writes import write_lock
 N = TypeVar("N", bound=Named)
 
 
-def save_named(row: N, actor: AbstractBaseUser | None) -> N:
+def save_named(row: N, actor: Actor) -> N:
     """Add or change a player or game. An old name keeps leading to it, for waiting results and later imports."""
     check_name(row.name)
     with write_lock():
@@ -28,9 +26,8 @@ def save_named(row: N, actor: AbstractBaseUser | None) -> N:
 
 def unknown_name(model: type[Named], name: str, field: str = "") -> Refusal:
     if similar := near_matches(name, model.objects.values_list("name", flat=True)):
-        return Refusal(
-            gettext_noop("There is no “%(name)s”. Did you mean %(other)s?"), field, name=name, other=similar[0]
-        )
+        text = gettext_noop("There is no “%(name)s”. Did you mean %(other)s?")
+        return Refusal(text, field, name=name, other=similar[0])
     return Refusal(gettext_noop("There is no “%(name)s”."), field, name=name)
 
 
@@ -41,7 +38,7 @@ def get_named(model: type[N], name: str, field: str = "") -> N:
     raise unknown_name(model, name, field)
 
 
-def merge(old: N, kept: N, actor: AbstractBaseUser | None) -> None:
+def merge(old: N, kept: N, actor: Actor) -> None:
     """Give everything of `old` to `kept`, and delete `old`. Its name keeps leading to `kept`."""
     model, subject = type(old), type(old).__name__.lower()
     with write_lock():

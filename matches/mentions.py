@@ -15,15 +15,14 @@ from players.models import Player
 TEXTS = [name for name, field in r.FIELDS.items() if isinstance(field, Text)]
 
 
-def scrub_names(player: Player, names: set[str]) -> None:
+def scrub_names(player: Player, names: set[str], **_: Any) -> None:
     """In their own sessions, any part of a name goes. Elsewhere only whole names do, and “Will” but not “will”."""
     parts = {part for name in names for part in name.split() if len(part) > 2}
     others = Player.objects.exclude(pk=player.pk).values_list("name", flat=True)
     spared = [name for name in others if " " in name and any(word in name for word in names | parts)]
     in_theirs = _scrubber([f"(?i:{_any_of(names | parts)})"], spared)
-    anywhere = _scrubber(
-        [f"(?{'i' if ' ' in name else ''}:{re.escape(name)})" for name in sorted(names, key=len, reverse=True)], spared
-    )
+    whole = [f"(?{'i' * (' ' in name)}:{re.escape(name)})" for name in sorted(names, key=len, reverse=True)]
+    anywhere = _scrubber(whole, spared)
 
     def scrub(state: dict[str, Any]) -> None:
         seats = state["seats"]

@@ -15,8 +15,8 @@ from core.translation import choices
 from core.writes import LockedModel
 from matches import records as r
 from matches.checks import check_time
+from matches.fields import MAX_SCORE
 from matches.results import GameRules, judge
-from matches.sums import MAX_SCORE
 from players.models import Member, Player
 
 

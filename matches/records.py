@@ -4,14 +4,13 @@ The fields declared here are also what the form, the API, the export, the import
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Any, get_type_hints
 
 from core.messages import gettext_noop
 from core.moments import EPOCH
-from matches.fields import Choice, Field, Flag, Name, Number, Points, Text, Whole
-from matches.sums import MAX_SCORE
+from matches.fields import MAX_SCORE, Choice, Field, Flag, Name, Number, Points, Text, Whole
 
 COMPETITIVE, COOPERATIVE, SOLO = "competitive", "cooperative", "solo"
 HIGHEST, LOWEST, PLACES, OUTCOME = "highest", "lowest", "places", "outcome"
@@ -86,10 +85,12 @@ class Record:
     def players(self) -> list[int]:
         return [seat.player for seat in self.seats if seat.player is not None]
 
-    def renumbered(self, games: Mapping[int, int], players: Mapping[Any, int]) -> "Record":
-        """With these ids replaced."""
-        seats = [replace(seat, player=players.get(seat.player, seat.player)) for seat in self.seats]
-        return replace(self, game=games.get(self.game, self.game), seats=seats)
+    def renumber(self, games: Mapping[int, int], players: Mapping[Any, int]) -> "Record":
+        """Replace these ids, in place."""
+        self.game = games.get(self.game, self.game)
+        for seat in self.seats:
+            seat.player = players.get(seat.player, seat.player)
+        return self
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -44,6 +44,4 @@ def move_sessions(old: Game, kept: Game, **_: Any) -> None:
     rewrite("session", move)
 
 
-@receiver(anonymized)
-def forget_names(player: Player, names: set[str], **_: Any) -> None:
-    scrub_names(player, names)
+anonymized.connect(scrub_names)

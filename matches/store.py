@@ -197,11 +197,8 @@ def _announce(session: Session, actor: Member | None, action: str, before: Recor
     """Log a correction, and tell the others whose session it is."""
     old, new = (record.to_json() if record else None for record in (before, after))
     if old and not new:
-        old["origin"] = {
-            "logged_by_id": session.logged_by_id,
-            "entered_at": session.entered_at.isoformat(),
-            "locked": session.locked,
-        }
+        origin = {"logged_by_id": session.logged_by_id, "entered_at": session.entered_at.isoformat()}
+        old["origin"] = origin | {"locked": session.locked}
     entry = log(actor, "session", session.pk, action, old, new)
     players = [player for record in (before, after) if record for player in record.players]
     members = Member.objects.filter(Q(player__in=players) | Q(pk=session.logged_by_id), is_active=True)

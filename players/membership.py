@@ -1,5 +1,7 @@
 """How accounts begin, and what organizers do to them."""
 
+from datetime import timedelta
+
 from django.contrib.auth.tokens import default_token_generator
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
@@ -13,6 +15,7 @@ from core.writes import write_lock
 from players.models import Link, Member, Player
 
 MAX_WAITING = 200
+LIFETIMES = {Link.JOIN: timedelta(days=7), Link.WALL: None}
 
 
 def found_club(club: Club, founder: Member) -> None:
@@ -41,11 +44,8 @@ def link_player(member: Member, name: str, actor: Member | None) -> None:
         check_text(name, MAX_NAME)
         player = (Player.find(name) or save_named(Player(name=name), actor)) if name else None
         if player and (owner := Member.objects.filter(player=player).exclude(pk=member.pk).first()):
-            raise Refusal(
-                gettext_noop("%(name)s has the account “%(username)s” already."),
-                name=player.name,
-                username=owner.username,
-            )
+            text = gettext_noop("%(name)s has the account “%(username)s” already.")
+            raise Refusal(text, name=player.name, username=owner.username)
         if member.player != player:
             member.player = player
             member.save(update_fields=["player"])
@@ -84,11 +84,19 @@ def remove(member: Member, actor: Member | None) -> None:
         member.tokens.all().delete()
 
 
+def renew_link(kind: str, wanted: bool, actor: Member) -> None:
+    """Revoke the join link or the wall's, and issue a new one if it is wanted."""
+    with write_lock():
+        Link.objects.filter(kind=kind).delete()
+        if wanted:
+            Link.issue(kind, LIFETIMES[kind])
+        log(actor, f"{kind}_link", None, "issued" if wanted else "revoked")
+
+
 def reset_path(member: Member) -> str:
     """Where the member can set a password. It works once, since the token depends on the old password."""
-    return reverse(
-        "reset", args=[urlsafe_base64_encode(str(member.pk).encode()), default_token_generator.make_token(member)]
-    )
+    who = urlsafe_base64_encode(str(member.pk).encode())
+    return reverse("reset", args=[who, default_token_generator.make_token(member)])
 
 
 def _keep_an_organizer(leaving: Member) -> None:

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.messages import Refusal
 from core.models import Named
 from core.names import name_key
 
@@ -32,6 +33,13 @@ class MemberManager(UserManager["Member"]):
     def get_by_natural_key(self, username: str | None) -> "Member":
         """Phones capitalize what is typed, so a username matches in any letter case."""
         return self.get(key=name_key(username or ""))
+
+    def named(self, username: str) -> "Member":
+        """For commands, whose user may have forgotten the names."""
+        if member := self.filter(key=name_key(username), is_active=True).first():
+            return member
+        others = ", ".join(self.organizers().values_list("username", flat=True)) or "none yet"
+        raise Refusal("There is no account “%(name)s”. The organizers are: %(others)s.", name=username, others=others)
 
     def organizers(self) -> models.QuerySet["Member"]:
         return self.filter(is_superuser=True, is_active=True)

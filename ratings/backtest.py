@@ -47,13 +47,11 @@ class Report:
             return _("K %(k)s and W %(w)s, which generalized Elo has now, did best of those tried. Keep them.") % values
         if self.lead.clear:
             return _("Try K %(k)s and W %(w)s. They beat K %(own_k)s and W %(own_w)s by %(lead)s ± %(error)s.") % values
-        return (
-            _(
-                "The history is too short to tell. K %(k)s and W %(w)s did best, but a lead of %(lead)s ± %(error)s "
-                "may be luck. Keep your settings."
-            )
-            % values
+        text = _(
+            "The history is too short to tell. K %(k)s and W %(w)s did best, but a lead of %(lead)s ± %(error)s "
+            "may be luck. Keep your settings."
         )
+        return text % values
 
 
 def backtest() -> Report:
@@ -73,7 +71,6 @@ def backtest() -> Report:
     ]
     best = elo = own if isinstance(own, GeneralizedElo) else DEFAULT
     for name in ("k", "w", "k"):
-        best = max(
-            [best, *(replace(best, **{name: value}) for value in TRIED[name])], key=lambda each: sum(gains(each))
-        )
+        tried = [replace(best, **{name: value}) for value in TRIED[name]]
+        best = max(best, *tried, key=lambda each: sum(gains(each)))
     return Report(scores, elo, best, difference(gains(best), gains(elo)))

@@ -79,6 +79,11 @@ class Derived(models.Model):
         abstract = True
 
 
+# The indexes hold these too, so that their queries never visit the table.
+_READ_BY_REPLAYS = "player", "side", "points", "weight", "outcome", "kind"
+_READ_BY_CAREERS = "game", "kind", "outcome", "sides", "points", "score", "beat", "lost_to"
+
+
 class Result(Derived):
     """What `judge` made of one named player's seat. Replays and statistics read these."""
 
@@ -102,27 +107,9 @@ class Result(Derived):
     class Meta:
         indexes = [
             models.Index(fields=["kind", "at", "session", "seat"]),
-            models.Index(
-                fields=["game", "at", "session", "seat", "player", "side", "points", "weight", "outcome", "kind"],
-                name="results_of_game",
-            ),
+            models.Index(fields=["game", "at", "session", "seat", *_READ_BY_REPLAYS], name="results_of_game"),
             models.Index(fields=["game", "score", "outcome", "at"]),
-            models.Index(
-                fields=[
-                    "player",
-                    "at",
-                    "session",
-                    "game",
-                    "kind",
-                    "outcome",
-                    "sides",
-                    "points",
-                    "score",
-                    "beat",
-                    "lost_to",
-                ],
-                name="results_of_player",
-            ),
+            models.Index(fields=["player", "at", "session", *_READ_BY_CAREERS], name="results_of_player"),
         ]
 
 
@@ -148,10 +135,6 @@ class Change(State):
     prior = models.FloatField()
     fee = models.FloatField()
     earned = models.FloatField()
-
-    @property
-    def change(self) -> float:
-        return self.rating - self.prior
 
 
 class Standing(State):

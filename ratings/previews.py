@@ -56,6 +56,10 @@ class Table:
     at: int = 0
     weight: float = 1
 
+    @classmethod
+    def of_singles(cls, system: System, states: dict[int, Contender], points: list[float], at: int = 0) -> "Table":
+        return cls(system, [[player] for player in states], [[state] for state in states.values()], points, at)
+
     def extremes(self) -> list[tuple[float, float]]:
         """For each of a table's single players, the change if they alone win and if they alone lose."""
         seats = range(len(self.sides))
@@ -128,5 +132,4 @@ def table_today(ladder: Ladder, players: list[int], at: int) -> Table:
     """These players with their present ratings, finishing in the order given."""
     book = Rulebook()
     states = book.contenders(ladder, players, changes_before(ladder, NOW, players))
-    sides = [[states[player]] for player in players]
-    return Table(book.system(ladder), [[player] for player in players], sides, list(range(len(players), 0, -1)), at)
+    return Table.of_singles(book.system(ladder), states, list(range(len(players), 0, -1)), at)

@@ -1,5 +1,6 @@
 """From records to results, and from results to rating changes, in memory."""
 
+from collections import namedtuple
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
@@ -10,17 +11,16 @@ from matches import records as r
 from matches.results import GameRules, Side, Verdict, judge
 from ratings.systems.base import Contender, System
 
+Rated = namedtuple("Rated", "session at player side points weight outcome", defaults=(1.0, ""))
+"""What a replay reads of a result."""
 
-class Rated(NamedTuple):
-    """What a replay reads of a result."""
 
-    session: int
-    at: int
-    player: int
-    side: int
-    points: float
-    weight: float = 1
-    outcome: str = ""
+ChangeRow = namedtuple(
+    "ChangeRow", "ladder player session rating deviation volatility sessions wins at prior fee earned"
+)
+"""A row of `Change`. A player's last one, up to `prior`, is their `Standing`."""
+
+STANDING = ChangeRow._fields[: ChangeRow._fields.index("prior")]
 
 
 class ResultRow(NamedTuple):
@@ -41,26 +41,6 @@ class ResultRow(NamedTuple):
     score: float | None
     beat: str
     lost_to: str
-
-
-class ChangeRow(NamedTuple):
-    """A row of `Change`. A player's last one, up to `prior`, is their `Standing`."""
-
-    ladder: int
-    player: int
-    session: int
-    rating: float
-    deviation: float | None
-    volatility: float | None
-    sessions: int
-    wins: int
-    at: int
-    prior: float
-    fee: float
-    earned: float
-
-
-STANDING = ChangeRow._fields[: ChangeRow._fields.index("prior")]
 
 
 def results_of(session: int, record: r.Record, game: GameRules) -> list[ResultRow]:

@@ -1,5 +1,7 @@
 """Closing and reopening seasons."""
 
+from functools import partial
+
 from django.db.models import Exists, OuterRef, QuerySet
 
 from core.changelog import save_logged
@@ -21,22 +23,17 @@ def games_in(season: Season) -> dict[int, str]:
 
 
 def close(club: Club, season: Season, actor: Member | None) -> None:
-    """Store the final tables. Later corrections leave them as they are."""
+    """Store the final tables. Later corrections, and earlier ones under the same write lock, are not in them."""
     with write_lock():
         season.refresh_from_db()
         if season.closed:
             return
-        FinalStanding.objects.bulk_create(
-            FinalStanding(
-                season=season,
-                game=game,
-                game_name=name,
-                player_id=line.player,
-                **{column: getattr(line, column) for column in ("rank", *FIGURES)},
+        for game, name in {0: "", **games_in(season)}.items():
+            table = partial(FinalStanding, season=season, game=game, game_name=name)
+            FinalStanding.objects.bulk_create(
+                table(player_id=line.player, rank=line.rank, **{column: getattr(line, column) for column in FIGURES})
+                for line in board(club, game, season)
             )
-            for game, name in {0: "", **games_in(season)}.items()
-            for line in board(club, game, season)
-        )
         season.closed = True
         save_logged(season, actor)
 

@@ -1,4 +1,4 @@
-"""Statistics of players and games. Wins, places and ties come from the stored results, and so from `judge`."""
+"""Statistics of players, games and spans of time. Wins and places come from the stored results, and so from `judge`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -9,14 +9,18 @@ from operator import attrgetter
 from statistics import quantiles
 from typing import Any
 
-from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 
 from matches import records as r
 from matches.models import Game
+from players.models import Player
 from ratings.leaderboards import player_name
-from ratings.models import Change, Result, Standing
-from ratings.queries import career_totals
+from ratings.models import Change, Odds, Result, Standing
+from ratings.queries import best_scores_around, career_totals, changes_before
+from ratings.rulebook import OVERALL, Rulebook
 
+OUTSIDERS = 0.8
+"""Winners with more than this much of an even share of the chances surprised nobody."""
 CHART_POINTS = 120
 
 
@@ -134,3 +138,31 @@ def overall_changes(sessions: Iterable[int]) -> dict[int, dict[int, float]]:
     for session, player, value in rows.values_list("session", "player", "change"):
         changes[session][player] = value
     return changes
+
+
+def counts(span: range) -> tuple[int, int]:
+    """How many sessions there were, and how many people played."""
+    results = Result.objects.during(span)
+    return results.filter(seat=0).count(), Player.objects.filter(Exists(results.filter(player=OuterRef("pk")))).count()
+
+
+def biggest_climber(span: range) -> tuple[str, float] | None:
+    """The name of the player whose overall rating rose most, and by how much."""
+    before, after = (
+        {row.player: row.rating for row in changes_before(OVERALL, (at, 0))} for at in (span.start, span.stop)
+    )
+    newcomers = Rulebook().contenders(OVERALL, after.keys() - before.keys())
+    before |= {player: state.rating for player, state in newcomers.items()}
+    rises = {player: rating - before[player] for player, rating in sorted(after.items()) if rating > before[player]}
+    best = max(rises, key=rises.__getitem__, default=0)
+    return next(((name, rises[best]) for name in Player.names([best]).values()), None)
+
+
+def biggest_upset(span: range) -> Odds | None:
+    """Of the sessions whose odds are stored, the one whose winners were least likely, if they were outsiders."""
+    return Odds.objects.during(span).filter(surprise__lte=OUTSIDERS).order_by("surprise").first()
+
+
+def records_broken(span: range) -> list[Any]:
+    """The `game`'s name, the `player` and the `score`, wherever the best by the span's end beat an earlier one."""
+    return sorted(row for row in best_scores_around(span) if row.before not in (None, row.score))

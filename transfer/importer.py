@@ -91,9 +91,7 @@ class Job:
         batch.aliases = player_aliases + game_aliases
         plan.rules |= {pk: plan.rules[old] for old, pk in games.items()}
         for record in records:
-            record.game = games.get(record.game, record.game)
-            for seat in record.seats:
-                seat.player = players.get(seat.player or 0, seat.player)
+            record.renumber(games, players)
 
     def _correct(self) -> None:
         """Change what the row says. What was added on the site stays, and a deleted session stays deleted."""

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import Generic
 
-from core.models import Alias, Named
+from core.models import Alias
 from core.names import check_name, name_key, near_matches, search_key, tidy
+from core.roster import N
 from transfer.readers.plays import Name, told_apart
 
-N = TypeVar("N", bound=Named)
 MAX_COMPARISONS = 200_000
 
 

@@ -1,21 +1,57 @@
-"""What the API's routes share: tokens, paging, and finding things by name."""
+"""What the API's routes share: types, tokens, paging, and finding things by name."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from datetime import date
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from django.http import HttpRequest
+from ninja import Schema
 from ninja.security import HttpBearer
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
-from clubsite.api.schemas import Paging, Problem, Search
 from clubsite.http import as_ids
 from core.messages import Refusal, gettext_noop
 from core.models import Named
-from core.names import search_key
-from core.roster import get_named
+from core.moments import FIRST_DAY, LAST_DAY
+from core.names import MAX_NAME, search_key
+from core.queries import MAX_ID
+from core.roster import N, get_named
+from matches.fields import MAX_SCORE
 from players.models import Member, Token
 
-N = TypeVar("N", bound=Named)
-PROBLEMS = {frozenset({400, 401, 403, 404, 409, 422, 503}): Problem}
+T = TypeVar("T")
+Id = Annotated[int, Field(ge=1, le=MAX_ID)]
+Name = Annotated[str, Field(max_length=MAX_NAME)]
+NameOrId = Annotated[StrictInt, Field(ge=1, le=MAX_ID)] | Name
+Day = Annotated[date, Field(ge=FIRST_DAY, le=LAST_DAY)]
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=-MAX_SCORE, le=MAX_SCORE)]
+Kind = Literal["competitive", "cooperative", "solo"]
+Scoring = Literal["highest", "lowest", "places", "outcome"]
+
+
+class Strict(BaseModel):
+    """A misspelt field is refused, since ignoring it could change a result."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Paging(Schema):
+    limit: int = Field(100, ge=1, le=500)
+    offset: int = Field(0, ge=0, le=MAX_ID)
+
+
+class Page(BaseModel, Generic[T]):
+    items: list[T]
+    next_offset: int | None = Field(description="The offset of the next page, or null on the last.")
+
+
+class Search(Paging):
+    q: Name = ""
+
+
+class Problem(BaseModel):
+    detail: str
+    field: str = ""
 
 
 class Bearer(HttpBearer):
@@ -32,15 +68,13 @@ MEMBERS, VIEWERS = Bearer(), [Bearer(), public]
 
 
 def answers(status: int, schema: Any) -> dict[Any, Any]:
-    return {status: schema, **PROBLEMS}
+    return {status: schema, frozenset({400, 401, 403, 404, 409, 422, 503}): Problem}
 
 
 def paged(items: Sequence[Any], paging: Paging) -> dict[str, Any]:
     """A page from the items at its offset, of which one more than its limit tells that there is a next."""
-    return {
-        "items": items[: paging.limit],
-        "next_offset": paging.offset + paging.limit if len(items) > paging.limit else None,
-    }
+    more = len(items) > paging.limit
+    return {"items": items[: paging.limit], "next_offset": paging.offset + paging.limit if more else None}
 
 
 def window(items: Any, paging: Paging) -> list[Any]:
@@ -68,5 +102,5 @@ def search_named(model: Any, schema: Any, search: Search) -> dict[str, Any]:
     return paged(window(found, search), search)
 
 
-def fields_of(row: Any, schema: Any) -> dict[str, Any]:
-    return {name: getattr(row, name) for name in schema.model_fields}
+def fields_of(row: Any, *names: str) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in names}

@@ -6,8 +6,7 @@ from django.http import QueryDict
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from clubsite.api.base import answers, fields_of
-from clubsite.api.schemas import Number, Strict
+from clubsite.api.base import Number, Strict, answers, fields_of
 from clubsite.forms.calculator import MAX_PLAYERS, SEAT, Calculator
 from core.figures import digits
 from core.messages import Refusal, gettext_noop
@@ -48,13 +47,12 @@ def calculate(request: Any, data: Calculation) -> Any:
     if data.system:
         query["system"] = data.system
     for name, (_, default) in SEAT.items():
-        query.setlist(
-            name, [str(default if (value := getattr(each, name)) is None else value + 0) for each in data.players]
-        )
+        values = [getattr(each, name) for each in data.players]
+        query.setlist(name, [str(default if value is None else value + 0) for value in values])
     calculator = Calculator(query, Rulebook().system(OVERALL))
     for name in data.parameters.keys() - {each.id for each in calculator.settings.inputs}:
         raise Refusal(gettext_noop("This system has no parameter “%(name)s”."), "parameters", name=name[:40])
     for field, error in [("system", calculator.settings.error), *((each.id, each.error) for each in calculator.inputs)]:
         if error:
             raise Refusal("%(name)s: %(error)s", field, name=field, error=error)
-    return [fields_of(stake, Step) for stake in calculator.stakes]
+    return [fields_of(stake, *Step.model_fields) for stake in calculator.stakes]

@@ -5,8 +5,7 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router, Status
 
-from clubsite.api.base import VIEWERS, answers, fields_of, search_named
-from clubsite.api.schemas import Id, Kind, Name, Page, Scoring, Search, Strict
+from clubsite.api.base import VIEWERS, Id, Kind, Name, Page, Scoring, Search, Strict, answers, fields_of, search_named
 from core.roster import save_named
 from matches import models
 
@@ -34,10 +33,10 @@ def list_games(request: Any, search: Query[Search]) -> Any:
 @router.post("/games", response=answers(201, Game))
 def create_game(request: Any, data: NewGame) -> Any:
     """Add a game."""
-    return Status(201, fields_of(save_named(models.Game(**vars(data)), request.auth), Game))
+    return Status(201, fields_of(save_named(models.Game(**vars(data)), request.auth), *Game.model_fields))
 
 
 @router.get("/games/{id}", auth=VIEWERS, response=answers(200, Game))
 def get_game(request: Any, id: Path[Id]) -> Any:
     """One game."""
-    return fields_of(get_object_or_404(models.Game, pk=id), Game)
+    return fields_of(get_object_or_404(models.Game, pk=id), *Game.model_fields)

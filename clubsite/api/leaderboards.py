@@ -5,8 +5,7 @@ from typing import Any
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
-from clubsite.api.base import VIEWERS, answers, in_address, paged, window
-from clubsite.api.schemas import Day, Id, Name, Page, Paging
+from clubsite.api.base import VIEWERS, Day, Id, Name, Page, Paging, answers, in_address, paged, window
 from clubsite.forms.leaderboards import BoardChoice
 from core.messages import Refusal
 from matches.models import Game
@@ -36,9 +35,7 @@ class Line(BaseModel):
 @router.get("/leaderboard", auth=VIEWERS, response=answers(200, Page[Line]))
 def leaderboard(request: Any, filters: Query[BoardFilter]) -> Any:
     """The overall leaderboard or a game's: ranked players, then provisional, then inactive ones."""
-    choice = BoardChoice(
-        {"game": in_address(Game, filters.game, "game") or "", "season": filters.season, "as_of": filters.as_of}
-    )
+    choice = BoardChoice(vars(filters) | {"game": in_address(Game, filters.game, "game") or ""})
     for field, errors in choice.errors.items():
         raise Refusal("%(name)s: %(error)s", field, name=field, error=errors[0])
     lines = [

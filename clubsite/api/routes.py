@@ -23,9 +23,8 @@ def _problem(status: int, detail: str, field: str = "") -> HttpResponse:
 
 @api.exception_handler(Refusal)
 def _refused(request: HttpRequest, refusal: Any) -> HttpResponse:
-    return _problem(
-        409 if isinstance(refusal, Conflict) else 422, say(refusal), refusal.field.replace("seats.", "scores.")
-    )
+    status = 409 if isinstance(refusal, Conflict) else 422
+    return _problem(status, say(refusal), refusal.field.replace("seats.", "scores."))
 
 
 @api.exception_handler(ValidationError)

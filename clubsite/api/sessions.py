@@ -5,31 +5,48 @@ from datetime import datetime
 from typing import Annotated, Any, Literal, get_type_hints
 
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from ninja import Header, Path, Query, Router, Status
 from pydantic import BaseModel, Field, create_model, model_validator
 
-from clubsite.api.base import VIEWERS, answers, by_name_or_id, in_address, paged
-from clubsite.api.schemas import Day, Id, Kind, Name, NameOrId, Number, Page, Paging, Scoring, Strict
-from clubsite.presenters.sessions import Card, load_cards
+from clubsite.api.base import (
+    VIEWERS,
+    Day,
+    Id,
+    Kind,
+    Name,
+    NameOrId,
+    Number,
+    Page,
+    Paging,
+    Scoring,
+    Strict,
+    answers,
+    by_name_or_id,
+    fields_of,
+    in_address,
+    paged,
+)
+from clubsite.presenters.sessions import Card, load_card, load_cards
 from core.messages import gettext_noop
 from core.moments import days_span
 from core.writes import write_lock
+from matches import models, store
 from matches import records as r
-from matches import store
-from matches.fields import Choice
+from matches.fields import MAX_LENGTH, Choice, parse_score
 from matches.models import Game, records_of
-from matches.sums import parse_score
 from players.models import Member, Player
 from ratings.timeline import find_sessions
 
 router = Router()
-PRIVATE = ("location", "notes")
+PRIVATE = ("location", "notes", "version")
 ALWAYS_SENT = {
     *("game", "played_at", "version", "kind", "scoring", "status", "friendly", "weight", "location", "duration"),
     *("notes", "player", "role", "score", "place", "outcome", "team", "tiebreak", "walked_out"),
 }
 """Left out, these count as sent with their defaults. Never add to them: a caller must not erase what it cannot know."""
+Sum = Annotated[str, Field(max_length=MAX_LENGTH)]
 Outcome = Literal["", "win", "draw", "loss"]
 
 
@@ -59,9 +76,7 @@ class SessionFilter(Paging):
 @_completed(r.Seat)
 class NewScore(Strict):
     player: NameOrId | None = Field(None, description="A name or an id. Null for a guest or a bot.")
-    score: Number | Annotated[str, Field(max_length=200)] | None = Field(
-        None, description="A number, or a sum as text."
-    )
+    score: Number | Sum | None = Field(None, description="A number, or a sum as text.")
 
 
 @_completed(r.Record)
@@ -119,41 +134,21 @@ def _record(data: NewSession, stored: r.Record | None = None) -> r.Record:
 
 
 def _shown(request: Any, card: Card) -> dict[str, Any]:
-    values: dict[str, Any] = card.record.to_json() | (
-        {} if isinstance(request.auth, Member) else dict.fromkeys(PRIVATE, "")
-    )
-    scores = [seat | {"player": card.names.get(seat["player"])} for seat in values.pop("seats")]
-    results = [
-        {
-            "player": row.name,
-            "player_id": pk,
-            "place": row.side.place,
-            "outcome": row.side.outcome,
-            "change": row.change,
-        }
+    values: dict[str, Any] = card.record.to_json() | {"version": store.version_of(card.record)}
+    if not isinstance(request.auth, Member):
+        values |= dict.fromkeys(PRIVATE, "")
+    values["scores"] = [seat | {"player": card.names.get(seat["player"])} for seat in values.pop("seats")]
+    values["results"] = [
+        {"player": row.name, "player_id": pk, "change": row.change} | fields_of(row.side, "place", "outcome")
         for row in card.rows
         if (pk := row.seat.player)
     ]
-    return values | {
-        "id": card.pk,
-        "game": card.game,
-        "game_id": card.record.game,
-        "scores": scores,
-        "results": results,
-        "unrated": card.unrated,
-        "version": store.version_of(card.record) if isinstance(request.auth, Member) else "",
-    }
+    return values | {"id": card.pk, "game": card.game, "game_id": card.record.game, "unrated": card.unrated}
 
 
 def _one(request: Any, pk: int) -> dict[str, Any]:
-    for card in load_cards([pk]):
+    if card := load_card(pk):
         return _shown(request, card)
-    raise Http404
-
-
-def _stored(pk: int) -> r.Record:
-    for record in records_of([pk]).values():
-        return record
     raise Http404
 
 
@@ -192,7 +187,9 @@ def get_session(request: Any, id: Path[Id]) -> Any:
 def replace_session(request: Any, id: Path[Id], data: NewSession) -> Any:
     """Correct a session. Its time and weight stay if they are left out."""
     with write_lock():
-        store.change_session(id, _record(data, _stored(id)), request.auth, data.version)
+        store.change_session(
+            id, _record(data, get_object_or_404(models.Session, pk=id).record()), request.auth, data.version
+        )
     return _one(request, id)
 
 
@@ -200,6 +197,6 @@ def replace_session(request: Any, id: Path[Id], data: NewSession) -> Any:
 def delete_session(request: Any, id: Path[Id]) -> Any:
     """Delete a session. It can be restored from its page."""
     with write_lock():
-        _stored(id)
+        get_object_or_404(models.Session, pk=id)
         store.delete_session(id, request.auth)
     return Status(204, None)

@@ -16,9 +16,9 @@ from clubsite.forms.rating_settings import Input, SystemInputs, read
 from core.charts import Chart, Point
 from core.figures import digits, percent
 from core.messages import gettext_noop
+from matches.fields import MAX_SCORE
 from matches.models import Game
 from matches.results import WALKED_OUT
-from matches.sums import MAX_SCORE
 from ratings.previews import Stake, Table
 from ratings.systems.base import Contender, Parameter, System
 from ratings.systems.classic import JUNIOR_UNTIL_RATING
@@ -59,6 +59,11 @@ class SeatInputs:
     def value(self, name: str) -> Any:
         return next((each.value for each in self.inputs if each.parameter.name == name), None)
 
+    def contender(self) -> Contender:
+        """The calculator's session is at moment 0, so a junior comes of age after it."""
+        state = {name: self.value(name) for name in ("rating", "deviation", "volatility")}
+        return Contender(**state, sessions=int(self.value("sessions") or 0), adult_at=self.value("junior") or None)
+
 
 class Calculator:
     def __init__(self, data: QueryDict, current: System) -> None:
@@ -79,10 +84,8 @@ class Calculator:
         def nth(name: str) -> str | None:
             return next(iter(data.getlist(name)[number:]), None)
 
-        defaults = {name: default for name, (_, default) in SEAT.items()} | {
-            "rating": self.settings.defaults.start,
-            "score": score,
-        }
+        defaults = {name: default for name, (_, default) in SEAT.items()}
+        defaults |= {"rating": self.settings.defaults.start, "score": score}
         inputs = [read(each, nth(each.name), defaults[each.name], number + 1) for each in self.columns]
         return SeatInputs((nth("name") or "")[:40], inputs)
 
@@ -91,12 +94,9 @@ class Calculator:
         system = self.settings.system
         if system is None or any(each.error for each in self.inputs):
             return None
-        sides = [
-            [contender(**{name: seat.value(name) for name in SEAT if name not in ("score", "walked_out")})]
-            for seat in self.seats
-        ]
+        states = {number: seat.contender() for number, seat in enumerate(self.seats)}
         points = [WALKED_OUT if seat.value("walked_out") else seat.value("score") for seat in self.seats]
-        return Table(system, [[number] for number in range(len(sides))], sides, points)
+        return Table.of_singles(system, states, points)
 
     @cached_property
     def stakes(self) -> list[Stake]:
@@ -122,13 +122,6 @@ class Calculator:
         return Chart({"": points}, leads_in_words(system), lambda gap: f"{gap:+.0f}" if gap else "0", "%")
 
 
-def contender(
-    rating: float, sessions: float | None, junior: float | None, deviation: float | None, volatility: float | None
-) -> Contender:
-    """A player from the calculator's inputs. Its session is at moment 0, so a junior comes of age after it."""
-    return Contender(rating, deviation, volatility, int(sessions or 0), adult_at=1 if junior else None)
-
-
 def lead_chance(system: System, lead: float) -> float | None:
     """The chance of finishing ahead with a lead, between two players whose ratings are sure."""
     return system.chance([Contender(lead)], [Contender(0)])
@@ -136,10 +129,10 @@ def lead_chance(system: System, lead: float) -> float | None:
 
 def leads_in_words(system: System) -> str:
     chances = {f"p{lead}": percent(lead_chance(system, lead) or 0) for lead in (100, 200, 400)}
-    return (
-        _("A lead of 100 points means a %(p100)s chance to finish ahead, 200 means %(p200)s, and 400 means %(p400)s.")
-        % chances
+    text = _(
+        "A lead of 100 points means a %(p100)s chance to finish ahead, 200 means %(p200)s, and 400 means %(p400)s."
     )
+    return text % chances
 
 
 def address_of(table: Table, names: Sequence[str], ages: bool) -> str | None:
@@ -147,17 +140,10 @@ def address_of(table: Table, names: Sequence[str], ages: bool) -> str | None:
 
     Without `ages`, which only organizers may see, a junior appears as a newcomer with the same K.
     """
-    if (
-        table.weight != 1
-        or WALKED_OUT in table.points
-        or len(table.sides) > MAX_PLAYERS
-        or len(names) > len(table.sides)
-    ):
+    if table.weight != 1 or WALKED_OUT in table.points or not len(names) <= len(table.sides) <= MAX_PLAYERS:
         return None
     system = table.system
-    values: list[tuple[str, Any]] = [
-        (each.name, getattr(system, each.name)) for each in system.parameters if each.name != "start"
-    ]
+    values: list[tuple[str, Any]] = [(key, value) for key, value in vars(system).items() if key != "start"]
     for name, (player,), points in zip(names, table.sides, table.points):
         junior = player.is_junior(table.at) and player.rating < JUNIOR_UNTIL_RATING
         facts = {
@@ -167,12 +153,8 @@ def address_of(table: Table, names: Sequence[str], ages: bool) -> str | None:
             "volatility": player.volatility,
             "walked_out": 0,
         }
-        values += [
-            ("name", name),
-            ("rating", player.rating),
-            ("score", points),
-            *((key, facts[key]) for key in system.reads),
-        ]
+        values += [("name", name), ("rating", player.rating), ("score", points)]
+        values += [(key, facts[key]) for key in system.reads]
     texts = [(key, "" if value is None else value if key == "name" else digits(value)) for key, value in values]
     return reverse("calculator", query=[("system", system.name), *texts])
 

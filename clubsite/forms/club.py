@@ -6,7 +6,7 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from clubsite.addresses import clean_address
+from clubsite.environment import clean_address
 from clubsite.forms.fields import ChoiceField, checked
 from core.models import Club
 
@@ -27,10 +27,9 @@ class ClubForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if settings.CLUB_URL and "address" in self.fields:
-            self.fields["address"].disabled = True
-            self.fields["address"].help_text = _("The server sets it, in CLUB_URL: %(url)s") % {
-                "url": settings.CLUB_URL
-            }
+            address = self.fields["address"]
+            address.disabled = True
+            address.help_text = _("The server sets it, in CLUB_URL: %(url)s") % {"url": settings.CLUB_URL}
 
     def clean_address(self) -> str:
         return checked(clean_address, self.cleaned_data["address"])

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -36,9 +37,7 @@ class PlanForm(forms.Form):
 
     def clean(self) -> None:
         """Sets `tables`. Those with no size share the people who are left, and more are added for them if need be."""
-        games = [
-            checked(lambda name: get_named(Game, name[:MAX_NAME]), game) if game else None for game, size in self.rows
-        ]
+        games = [checked(partial(get_named, Game), name[:MAX_NAME]) if name else None for name, size in self.rows]
         size_field = forms.IntegerField(min_value=2, max_value=MAX_SEATS, required=False)
         sizes = [size_field.clean(size) for game, size in self.rows]
         people = len(self.cleaned_data.get("players", ()))

@@ -8,12 +8,10 @@ from ratings.models import Season
 
 
 class SeasonForm(forms.ModelForm):
-    first_day = DayField(label=_("First day"))
-    last_day = DayField(label=_("Last day"))
-
     class Meta:
         model = Season
         fields = ["name", "first_day", "last_day", "min_sessions"]
+        field_classes = {"first_day": DayField, "last_day": DayField}
 
     def clean_last_day(self) -> Any:
         last = self.cleaned_data["last_day"]

@@ -42,15 +42,16 @@ class SeatInput:
     errors: dict[str, str] = field(default_factory=dict)
     unknown: bool = False
 
-    def more(self) -> list[dict[str, Any]]:
-        """The inputs under ⋯: those to type in, then the lists, then the boxes to tick."""
-        inputs = [
-            {"name": name, "field": kind, "value": self.values.get(name, ""), "is_flag": isinstance(kind, Flag)}
-            | {"optional": not r.DEFAULTS[name], "error": self.errors.get(name)}
-            for name, kind in r.SEAT_FIELDS.items()
-            if name not in BESIDE_THE_NAME
+    def more(self, flags: bool = False) -> list[dict[str, Any]]:
+        """The inputs under ⋯: those to type in, then the lists."""
+        return [
+            {"name": name, "field": kind, "value": self.values.get(name, ""), "optional": not r.DEFAULTS[name]}
+            for name, kind in sorted(r.SEAT_FIELDS.items(), key=lambda pair: isinstance(pair[1], Choice))
+            if name not in BESIDE_THE_NAME and isinstance(kind, Flag) == flags
         ]
-        return sorted(inputs, key=lambda each: (each["is_flag"], isinstance(each["field"], Choice)))
+
+    def flags(self) -> list[dict[str, Any]]:
+        return self.more(flags=True)
 
 
 class ClubTimeField(forms.DateTimeField):
@@ -163,7 +164,7 @@ class SessionForm(forms.Form):
         for stand_in, row in self.new.items():
             row.pk = None
             ids[stand_in] = save_named(row, self.member).pk
-        return record.renumbered(games=ids, players=ids)
+        return record.renumber(games=ids, players=ids)
 
     def _signed(self, stored: r.Record) -> str:
         """With its names, so that it follows a merge as the form's own inputs do."""
@@ -175,7 +176,7 @@ class SessionForm(forms.Form):
             record, games, players = self.signer.unsign_object(text)
         except signing.BadSignature:
             return None
-        return r.Record.from_json(record).renumbered(_ids_now(Game, games), _ids_now(Player, players))
+        return r.Record.from_json(record).renumber(_ids_now(Game, games), _ids_now(Player, players))
 
     def _named(self, found: N | None, new: N, wanted: bool, field: str = "") -> N:
         """The stored row of this name, or the new one if the member asked for it."""

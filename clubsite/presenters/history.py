@@ -71,8 +71,7 @@ Differences = list[tuple[str, str, str]]
 @dataclass
 class Change:
     entry: Entry
-    subject: str
-    name: str
+    title: str
     action: str
     differences: Differences
 
@@ -156,7 +155,7 @@ def _describe(entry: Entry, names: Names) -> Change:
     about = [names[kind].get(state[kind], "") for kind in ("player", "game") if state.get(kind)]
     name = names.get(entry.subject, {}).get(entry.subject_id or 0) or state.get("name") or ", ".join(about)
     subject, action = SUBJECTS.get(entry.subject, entry.subject), ACTIONS.get(entry.action, entry.action)
-    return Change(entry, str(subject), name, str(action), _differences(before, after))
+    return Change(entry, f"{subject}: {name}" if name else str(subject), str(action), _differences(before, after))
 
 
 def _fields(subject: str, state: dict[str, Any], names: Names) -> dict[str, str]:

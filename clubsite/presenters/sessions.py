@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from core.translation import number
@@ -53,17 +52,12 @@ class Card:
         """The seats, best first."""
         sides = sorted(self.verdict.sides, key=lambda side: side.place or r.MAX_SEATS + 1)
         worded = self.verdict.scoring == r.OUTCOME or self.verdict.kind != r.COMPETITIVE
-        return [
-            Row(
-                seat_name(seat, self.names),
-                seat,
-                side,
-                self.changes.get(seat.player or 0),
-                _(r.OUTCOMES[side.outcome]) if worded and side.outcome else "",
-            )
-            for side in sides
-            for seat in side.seats
-        ]
+        rows = []
+        for side in sides:
+            outcome = _(r.OUTCOMES[side.outcome]) if worded and side.outcome else ""
+            for seat in side.seats:
+                rows.append(Row(seat_name(seat, self.names), seat, side, self.changes.get(seat.player or 0), outcome))
+        return rows
 
     @property
     def scoring(self) -> str:
@@ -82,10 +76,6 @@ class Card:
         if self.verdict.kind != r.COMPETITIVE and (outcome := self.verdict.sides[0].outcome):
             tags.append(_(r.OUTCOMES[outcome]))
         return tags
-
-    @property
-    def play_again_url(self) -> str:
-        return reverse("new_session", query={"again": self.pk})
 
 
 def seat_name(seat: r.Seat, names: Mapping[int, str]) -> str:
@@ -122,3 +112,7 @@ def load_cards(ids: Sequence[int]) -> list[Card]:
         for pk, record in records.items()
         if record.game in games
     ]
+
+
+def load_card(pk: int) -> Card | None:
+    return next(iter(load_cards([pk])), None)

@@ -1,23 +1,25 @@
-"""A member's own account."""
+"""Getting an account, by the first-run link or the club's join link, and looking after it."""
 
 from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash, views
+from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.forms import PasswordChangeForm
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from clubsite.access import BACKEND, for_members
-from clubsite.forms.accounts import PASSWORD_HELP, TokenForm
-from clubsite.http import Request, posted
+from clubsite.access import BACKEND, for_members, require_setup_link
+from clubsite.forms.accounts import PASSWORD_HELP, FirstOrganizerForm, NewClubForm, NewMemberForm, TokenForm
+from clubsite.http import Request, posted, refusals_on
 from core.names import name_key
-from players.models import Token
+from core.writes import write_lock
+from players.membership import ask_to_join, found_club
+from players.models import Link, Token
 
 log_in = views.LoginView.as_view(template_name="accounts/login.html", extra_context={"title": gettext_lazy("Log in")})
 
@@ -40,9 +42,7 @@ def account(request: Request) -> HttpResponse:
     form, secret = TokenForm(posted(request)), ""
     if form.is_valid():
         form, secret = TokenForm(), Token.issue(request.user, form.cleaned_data["label"])
-    return render(
-        request, "accounts/account.html", {"form": form, "secret": secret, "tokens": request.user.tokens.order_by("pk")}
-    )
+    return render(request, "accounts/account.html", {"form": form, "secret": secret})
 
 
 @for_members
@@ -71,6 +71,35 @@ def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None)
 
 
 def locked_out(request: HttpRequest, *args: Any) -> HttpResponse:
-    return render(
-        request, "accounts/locked_out.html", {"minutes": settings.AXES_COOLOFF_TIME.seconds // 60}, status=429
-    )
+    minutes = settings.AXES_COOLOFF_TIME.seconds // 60
+    return render(request, "accounts/locked_out.html", {"minutes": minutes}, status=429)
+
+
+def setup(request: Request, token: str) -> HttpResponse:
+    require_setup_link(token)
+    club_form = NewClubForm(posted(request), instance=request.club)
+    form = FirstOrganizerForm(posted(request))
+    if club_form.is_valid() & form.is_valid():
+        with refusals_on(form):
+            with write_lock():
+                require_setup_link(token)
+                found_club(club_form.instance, form.save(commit=False))
+            login(request, form.instance, BACKEND)
+            return redirect("home")
+    context = {"title": _("Set up your club"), "club_form": club_form, "form": form, "token": token}
+    return render(request, "accounts/setup.html", context)
+
+
+def join(request: Request, token: str) -> HttpResponse:
+    if not Link.opens(Link.JOIN, token):
+        raise Http404
+    if request.user.is_authenticated:
+        return redirect("home")
+    form = NewMemberForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            ask_to_join(form.save(commit=False))
+            login(request, form.instance, BACKEND)
+            return redirect("home")
+    context = {"title": _("Join %(club)s") % {"club": request.club.name}, "form": form, "submit": _("Ask to join")}
+    return render(request, "form_page.html", context)

@@ -1,19 +1,24 @@
-"""Downloading a backup, and restoring one into a new site."""
+"""The club's data to take away, as a backup or as spreadsheets, and restoring a backup into a new site."""
 
+import tempfile
+from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import IO
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpResponse, HttpResponseBase
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from clubsite.access import for_organizers, require_setup_link
+from clubsite.access import for_members, for_organizers, for_viewers, require_setup_link
 from clubsite.forms.backups import RestoreForm
-from clubsite.http import Request, download, posted, refusals_as_messages, refusals_on
+from clubsite.forms.leaderboards import BoardChoice
+from clubsite.http import Request, posted, refusals_as_messages, refusals_on
+from core.messages import Refusal, gettext_noop
 from players.models import Member
-from transfer import rotation
+from transfer import export, rotation
 from transfer.backup import write_backup
 from transfer.restore import Backup, restore
 
@@ -22,18 +27,14 @@ from transfer.restore import Backup, restore
 def backups(request: Request) -> HttpResponseBase:
     if request.method == "POST":
         with refusals_as_messages(request):
-            response = download("clubsite-backup", "zip", write_backup)
+            response = _download("clubsite-backup", "zip", write_backup)
             rotation.note_copy()
             return response
         return redirect("backups")
     found = [(path.name, path.stat()) for path in settings.BACKUP_DIR.glob("*.zip")]
     kept = [(datetime.fromtimestamp(stat.st_mtime, UTC), name, stat.st_size) for name, stat in found]
-    context = {
-        "kept": sorted(kept, reverse=True),
-        "folder": settings.BACKUP_DIR,
-        "overdue": rotation.copy_overdue(request.club),
-    }
-    return render(request, "backups/backups.html", context)
+    context = {"kept": sorted(kept, reverse=True), "folder": settings.BACKUP_DIR}
+    return render(request, "backups/backups.html", context | {"overdue": rotation.copy_overdue(request.club)})
 
 
 def setup_restore(request: Request, token: str) -> HttpResponse:
@@ -43,11 +44,40 @@ def setup_restore(request: Request, token: str) -> HttpResponse:
         with refusals_on(form):
             restore(Backup(form.cleaned_data["backup"]))
             messages.success(request, _("The club is restored."))
-            return redirect(reverse("login") if Member.objects.organizers() else reverse("setup", args=[token]))
-    context = {
-        "title": _("Restore a backup"),
-        "intro": _("A backup brings back the whole club: results, settings, and accounts with their passwords."),
-        "form": form,
-        "submit": _("Restore"),
-    }
-    return render(request, "backups/restore.html", context)
+            return redirect("login") if Member.objects.organizers() else redirect("setup", token)
+    return render(
+        request, "backups/restore.html", {"title": _("Restore a backup"), "form": form, "submit": _("Restore")}
+    )
+
+
+@for_members
+def export_sessions(request: Request, fmt: str) -> HttpResponseBase:
+    if fmt not in export.FORMATS:
+        raise Http404
+    with refusals_as_messages(request):
+        return _download("sessions", fmt, lambda file: export.write_sessions(request.club.zone, fmt, file))
+    return redirect("sessions")
+
+
+@for_viewers
+def export_leaderboard(request: Request, fmt: str) -> HttpResponseBase:
+    choice = BoardChoice(request.GET)
+    if fmt not in export.FORMATS or not choice.is_valid():
+        raise Http404
+    rows = export.board_rows(choice.lines(request.club))
+    with refusals_as_messages(request):
+        return _download("leaderboard", fmt, lambda file: export.write(rows, fmt, file))
+    return redirect("leaderboard")
+
+
+def _download(stem: str, fmt: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
+    """The file is complete before any of it is sent, so a failure cannot pass for a short download."""
+    try:
+        file = tempfile.TemporaryFile()  # noqa: SIM115  The response closes it.
+        write(file)
+        file.seek(0)
+    except OSError as error:
+        text = gettext_noop("%(path)s could not be written: %(cause)s.")
+        raise Refusal(text, path=f"{stem}.{fmt}", cause=error.strerror or error) from error
+    name = f"{stem}-{timezone.localdate()}.{fmt}"
+    return FileResponse(file, as_attachment=True, filename=name, content_type=export.FORMATS.get(fmt))

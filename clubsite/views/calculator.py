@@ -7,26 +7,24 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from clubsite.access import for_members, sees_results
+from clubsite.access import for_members, is_organizer, sees_results
 from clubsite.forms.calculator import PRESETS, Calculator, FillForm, address_of, leads_in_words
 from clubsite.http import Request, render_page
 from core.moments import moment
 from matches.models import Game
-from ratings.previews import table_today
+from ratings.previews import Table, table_today
 from ratings.rulebook import OVERALL, Ladder, Rulebook
 from ratings.systems import DEFAULT, SYSTEMS
-from ratings.systems.base import Contender, System
+from ratings.systems.base import Contender
 from ratings.systems.elo import GeneralizedElo
 
 
-def _calculator(data: QueryDict, current: System) -> dict[str, Any]:
-    return {"calculator": Calculator(data, current), "systems": SYSTEMS.values(), "presets": PRESETS}
+def _calculator(data: QueryDict, book: Rulebook) -> dict[str, Any]:
+    return {"calculator": Calculator(data, book.system(OVERALL)), "systems": SYSTEMS.values(), "presets": PRESETS}
 
 
 def calculator(request: Request) -> HttpResponse:
-    return render_page(
-        request, "calculator/calculator.html", _calculator(request.GET, Rulebook().system(OVERALL)), "update"
-    )
+    return render_page(request, "calculator/calculator.html#update", **_calculator(request.GET, Rulebook()))
 
 
 @for_members
@@ -35,9 +33,7 @@ def fill_calculator(request: Request) -> HttpResponse:
     if form.is_valid():
         game, players = form.cleaned_data["game"], form.cleaned_data["players"]
         table = table_today(Ladder(game.pk if game else 0), [player.pk for player in players], moment(timezone.now()))
-        return redirect(
-            address_of(table, [player.name for player in players], request.user.is_organizer) or "calculator"
-        )
+        return redirect(address_of(table, [each.name for each in players], is_organizer(request)) or "calculator")
     context = {"title": _("Use real ratings"), "form": form, "submit": _("Fill the calculator"), "asks": True}
     return render(request, "form_page.html", context)
 
@@ -49,7 +45,7 @@ def explanation(request: Request) -> HttpResponse:
     own = Game.objects.filter(pk__in=book.systems).order_by("search") if sees_results(request) else []
 
     def first_change(ratings: list[float], points: list[float]) -> float:
-        return elo.rate([[Contender(rating)] for rating in ratings], points)[0][0] - ratings[0]
+        return Table.of_singles(elo, dict(enumerate(map(Contender, ratings))), points).stakes()[0].change
 
     context = {
         "system": system,
@@ -63,4 +59,4 @@ def explanation(request: Request) -> HttpResponse:
         "wide": first_change([1000] * 3, [100, 10, 0]),
         "favourite": first_change([1400, 1000, 1000], [51, 50, 0]),
     }
-    return render(request, "calculator/explanation.html", context | _calculator(QueryDict(), system))
+    return render(request, "calculator/explanation.html", context | _calculator(QueryDict(), book))

@@ -1,7 +1,5 @@
 """The organizers' pages for the club's settings and secret links."""
 
-from datetime import timedelta
-
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -10,12 +8,10 @@ from django.utils.translation import gettext as _
 from clubsite.access import for_organizers
 from clubsite.forms.club import ClubForm
 from clubsite.http import Request, locked_post, posted, public_url
-from core.changelog import log, save_logged
+from core.changelog import save_logged
 from core.models import Club
-from core.writes import write_lock
+from players.membership import renew_link
 from players.models import Link
-
-LIFETIMES = {Link.JOIN: timedelta(days=7), Link.WALL: None}
 
 
 @for_organizers
@@ -32,12 +28,7 @@ def club_settings(request: Request) -> HttpResponse:
 @for_organizers
 def secret_link(request: Request, kind: str) -> HttpResponse:
     if request.method == "POST":
-        with write_lock():
-            if "revoke" in request.POST:
-                Link.objects.filter(kind=kind).delete()
-            else:
-                Link.issue(kind, LIFETIMES[kind])
-            log(request.user, f"{kind}_link", None, "revoked" if "revoke" in request.POST else "issued")
+        renew_link(kind, "revoke" not in request.POST, request.user)
         return redirect(request.path)
     link = Link.current(kind)
     url = link and public_url(request, link.get_absolute_url())

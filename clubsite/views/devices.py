@@ -20,9 +20,8 @@ def manifest(request: Request) -> HttpResponse:
         for purpose in ("any", "maskable")
     ]
     app = {"name": request.club.name, "start_url": reverse("home"), "display": "standalone", "icons": icons}
-    return JsonResponse(
-        app | {"theme_color": "#17463a", "background_color": "#f4ecdc"}, content_type="application/manifest+json"
-    )
+    app |= {"theme_color": "#17463a", "background_color": "#f4ecdc"}
+    return JsonResponse(app, content_type="application/manifest+json")
 
 
 def service_worker(request: Request) -> HttpResponse:

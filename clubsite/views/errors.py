@@ -16,9 +16,8 @@ logger = logging.getLogger(__name__)
 def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
     if request.path.startswith(reverse("api:api-root")):
         return JsonResponse({"detail": f"{title}. {advice}"}, status=status)
-    return HttpResponse(
-        render_to_string("errors/error.html", {"status": status, "title": title, "advice": advice}), status=status
-    )
+    page = render_to_string("errors/error.html", {"status": status, "title": title, "advice": advice})
+    return HttpResponse(page, status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
@@ -57,12 +56,10 @@ def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.error("%s %r failed: %s", request.method, request.path, error)
     # SQLite can call a full disk an I/O error, and PostgreSQL can shut down over one.
     said = any(words in str(error).lower() for words in ("disk is full", "no space left"))
-    if said or (settings.DATA_DIR.exists() and shutil.disk_usage(settings.DATA_DIR).free < 2**20):
-        title = _("The server's disk is full")
-    else:
-        title = _("The database is not answering")
+    full = said or (settings.DATA_DIR.exists() and shutil.disk_usage(settings.DATA_DIR).free < 2**20)
+    advice = _("Nothing was half saved. Try again soon, and tell an organizer if it lasts.")
     response = _page(
-        request, 503, title, _("Nothing was half saved. Try again soon, and tell an organizer if it lasts.")
+        request, 503, _("The server's disk is full") if full else _("The database is not answering"), advice
     )
     response["Retry-After"] = "5"
     return response

@@ -1,5 +1,6 @@
 """The pages that need the forecast. Each paints without it, and then asks for the part that has it."""
 
+from operator import itemgetter
 from typing import Any
 
 from django.http import HttpResponse
@@ -8,30 +9,26 @@ from django.utils import timezone
 
 from clubsite.access import for_organizers, for_viewers
 from clubsite.forms.forecasts import OddsForm
-from clubsite.http import FORECAST_PATIENCE, Request, ids_in, with_forecast
+from clubsite.http import FORECAST_PATIENCE, Request, ids_in, render_page, with_forecast
 from core.moments import moment
 from players.models import Player
 from ratings import odds
 from ratings.backtest import MOST_SESSIONS, backtest
 from ratings.forecast.model import Forecast
 from ratings.previews import table_today
-from ratings.rulebook import OVERALL, Ladder
+from ratings.rulebook import Ladder
 
 
 @for_viewers
 def chances(request: Request) -> HttpResponse:
-    form = OddsForm(
-        request.GET if "players" in request.GET or "go" in request.GET else None, initial=request.GET.dict()
-    )
+    form = OddsForm(request.GET if request.GET.keys() & {"players", "go"} else None, initial=request.GET.dict())
 
     def work(forecast: Forecast) -> dict[str, Any]:
         game, players = form.cleaned_data["game"], list(form.cleaned_data["players"])
         ids, now = [player.pk for player in players], moment(timezone.now())
         chances = forecast.win_chances(game and game.pk, [[pk] for pk in ids])
-        stakes = [
-            table_today(ladder, ids, now).extremes() for ladder in [OVERALL, *([Ladder(game.pk)] if game else [])]
-        ]
-        return {"game": game, "rows": sorted(zip(players, chances, zip(*stakes)), key=lambda row: -row[1])}
+        stakes = [table_today(Ladder(pk), ids, now).extremes() for pk in ([0, game.pk] if game else [0])]
+        return {"game": game, "rows": sorted(zip(players, chances, zip(*stakes)), key=itemgetter(1), reverse=True)}
 
     return with_forecast(request, "forecasts/odds.html", {"form": form}, work if form.is_valid() else None)
 
@@ -60,5 +57,4 @@ def upset_marks(request: Request) -> HttpResponse:
 @for_organizers
 def backtest_page(request: Request) -> HttpResponse:
     report = backtest() if request.htmx or "wait" in request.GET else None
-    template = "forecasts/backtest.html#answer" if request.htmx else "forecasts/backtest.html"
-    return render(request, template, {"report": report, "most": MOST_SESSIONS})
+    return render_page(request, "forecasts/backtest.html#answer", report=report, most=MOST_SESSIONS)

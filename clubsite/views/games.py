@@ -32,9 +32,7 @@ def game_list(request: Request) -> HttpResponse:
     page = page_of(request, sorted(found, key=lambda game: (game.archived, -played.get(game.pk, 0), game.search)))
     leading = leaders(request.club, [game.pk for game in page])
     rows = [(game, played.get(game.pk, 0), leading.get(game.pk)) for game in page]
-    return render_page(
-        request, "games/list.html", {"page": page, "rows": rows, "kinds": r.KINDS, "kind": kind}, "found"
-    )
+    return render_page(request, "games/list.html#found", page=page, rows=rows, kinds=r.KINDS, kind=kind)
 
 
 @for_viewers

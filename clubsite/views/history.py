@@ -16,7 +16,7 @@ from matches import store
 @for_organizers
 def feed(request: Request) -> HttpResponse:
     page = page_of(request, Entry.objects.order_by("-pk").values_list("pk", flat=True), 25)
-    history = describe_entries(Entry.objects.filter(pk__in=list(page) or [0]).newest_first())
+    history = describe_entries(Entry.objects.filter(pk__in=list(page)).newest_first())
     return render(request, "history/feed.html", {"page": page, "history": history, "may_correct": True})
 
 

@@ -10,13 +10,12 @@ from clubsite.http import Request
 from clubsite.presenters.history import describe_entries
 from clubsite.presenters.sessions import load_cards
 from core.models import Entry
-from matches.models import Notice
 from players.models import Member
 from ratings.leaderboards import board_with_trends
 from ratings.timeline import find_sessions
 from transfer.rotation import copy_overdue
 
-TOP, LATEST = 10, 6
+TOP, LATEST, NOTICES = 10, 6, 5
 
 
 def home(request: Request) -> HttpResponse:
@@ -33,10 +32,8 @@ def home(request: Request) -> HttpResponse:
         "last": next((cards[pk] for pk in own + latest if pk in cards), None),
     }
     if is_member(request):
-        entries = list(
-            Notice.objects.filter(member=request.user).order_by("-entry").values_list("entry", flat=True)[:5]
-        )
-        context["notices"] = entries and describe_entries(Entry.objects.filter(pk__in=entries).newest_first())
+        noticed = Entry.objects.filter(pk__in=request.user.notices.values("entry"))
+        context["notices"] = describe_entries(noticed.newest_first()[:NOTICES])
     if is_organizer(request):
         context["waiting"] = Member.objects.filter(approved=False).count()
         context["copy_overdue"] = copy_overdue(request.club)

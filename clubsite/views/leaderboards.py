@@ -12,4 +12,4 @@ from clubsite.presenters.leaderboards import board_context
 def leaderboard(request: Request) -> HttpResponse:
     choice = BoardChoice(request.GET)
     context = {"choice": choice, **{name: choice.chosen(name) for name in choice.fields}}
-    return render_page(request, "leaderboards/leaderboard.html", context | board_context(request, choice), "board")
+    return render_page(request, "leaderboards/leaderboard.html#board", **context, **board_context(request, choice))

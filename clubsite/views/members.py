@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from clubsite.access import for_organizers
-from clubsite.forms.signup import free_player_names
+from clubsite.forms.accounts import free_player_names
 from clubsite.http import Request, page_of, public_url, refusals_as_messages
 from core.changelog import log
 from core.writes import write_lock

@@ -34,10 +34,8 @@ def plan(request: Request) -> HttpResponse:
         tables = zip(form.tables, kept["seatings"])
         return {"tables": [_planned(forecast, game, sides, names) for (game, size), sides in tables]}
 
-    games = [] if request.htmx else [game.name for game in recent_first(Game)]
-    response = with_forecast(
-        request, "planner/plan.html", {"form": form, "games": games}, work if form.is_valid() else None
-    )
+    context = {"form": form, "games": [] if request.htmx else [game.name for game in recent_first(Game)]}
+    response = with_forecast(request, "planner/plan.html", context, work if form.is_valid() else None)
     return replace_url(response, request.path) if "seatings" in kept else response
 
 

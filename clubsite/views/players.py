@@ -31,11 +31,10 @@ GAMES_PER_PAGE = 20
 def player_list(request: Request) -> HttpResponse:
     found = Player.objects.filter(search__contains=search_key(request.GET.get("q", "")))
     page = page_of(request, found.order_by("archived", "search"))
-    standings = {
-        row.player: row for row in Standing.objects.filter(ladder=0, player__in=[player.pk for player in page])
-    }
+    stored = Standing.objects.filter(ladder=0, player__in=[player.pk for player in page])
+    standings = {row.player: row for row in stored}
     rows = [(player, standings.get(player.pk)) for player in page]
-    return render_page(request, "players/list.html", {"page": page, "rows": rows}, "found")
+    return render_page(request, "players/list.html#found", page=page, rows=rows)
 
 
 @for_viewers
@@ -101,12 +100,8 @@ def anonymize_player(request: Request, pk: int) -> HttpResponse:
         with refusals_on(form):
             anonymize(player, request.user)
             return redirect(player)
-    intro = _(
-        "Their name goes from every page, note and entry in the history, and their account ends. Their results stay, "
-        "so the others' ratings stand. Backups made before now still hold the name."
-    )
     title = _("Anonymize %(name)s") % {"name": player.name}
-    return render(request, "form_page.html", {"title": title, "form": form, "intro": intro, "submit": _("Anonymize")})
+    return render(request, "players/anonymize.html", {"title": title, "form": form, "submit": _("Anonymize")})
 
 
 @for_organizers

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from clubsite.access import for_viewers
 from clubsite.forms.recaps import RecapForm
 from clubsite.http import Request, with_forecast
-from clubsite.presenters.sessions import Card, load_cards
+from clubsite.presenters.sessions import Card, load_card, load_cards
 from core.figures import percent
 from core.moments import days_span, evening_of, evening_span, moment
 from core.translation import number, signed
 from players.models import Player
-from ratings import highlights, odds, seasons
+from ratings import odds, seasons, stats
 from ratings.models import Season
 from ratings.timeline import find_sessions, latest_moment
 
@@ -34,12 +34,7 @@ def recap(request: Request) -> HttpResponse:
     def summary(*_forecast: Any) -> dict[str, Any]:
         facts = _facts(span, season)
         sessions = [] if season else load_cards(find_sessions(LISTED, span=span)[::-1])
-        text = [
-            f"{request.club.name}: {title}",
-            *(f"{label}: {fact}" for label, fact in facts),
-            "",
-            *map(_line, sessions),
-        ]
+        text = [f"{request.club.name}: {title}", *map(": ".join, facts), "", *map(_line, sessions)]
         return {"facts": facts, "sessions": sessions, "text": "\n".join(text).strip()}
 
     context = {"form": form, "heading": title} | ({} if request.htmx else summary())
@@ -52,24 +47,24 @@ def _line(card: Card) -> str:
 
 
 def _facts(span: range, season: Season | None) -> list[tuple[str, str]]:
-    sessions, players = highlights.counts(span)
+    sessions, players = stats.counts(span)
     if not sessions:
         return []
     facts = [(_("Sessions"), str(sessions)), (_("Players"), str(players))]
     if season:
         facts += [(_("Champion"), final.player.name) for final in seasons.champions().filter(season=season, game=0)]
-    climber, records = highlights.biggest_climber(span), highlights.records_broken(span)[:RECORDS]
-    names = Player.names({*(record.player for record in records), *(climber or ())[:1]})
-    if climber:
-        facts.append((_("Biggest climber"), f"{names[climber[0]]} {signed(climber[1])}"))
-    if upset := highlights.biggest_upset(span):
-        for card in load_cards([upset.session]):
-            sides = list(zip(card.verdict.rated_sides, map(float, upset.chances.split())))
-            side, chance = max(sides, key=lambda pair: pair[0].points or 0)
-            values = {
-                "name": ", ".join(card.names[pk] for pk in side.players),
-                "game": card.game,
-                "chance": percent(chance),
-            }
-            facts.append((_("Biggest upset"), _("%(name)s at %(game)s, with a chance of %(chance)s") % values))
+    if climber := stats.biggest_climber(span):
+        name, rise = climber
+        facts.append((_("Biggest climber"), f"{name} {signed(rise)}"))
+    if (upset := stats.biggest_upset(span)) and (card := load_card(upset.session)):
+        sides = zip(card.verdict.rated_sides, map(float, upset.chances.split()))
+        side, chance = max(sides, key=lambda pair: pair[0].points or 0)
+        values = {
+            "name": ", ".join(card.names[pk] for pk in side.players),
+            "game": card.game,
+            "chance": percent(chance),
+        }
+        facts.append((_("Biggest upset"), _("%(name)s at %(game)s, with a chance of %(chance)s") % values))
+    records = stats.records_broken(span)[:RECORDS]
+    names = Player.names([record.player for record in records])
     return facts + [(_("New record"), f"{each.game}, {number(each.score)} ({names[each.player]})") for each in records]

@@ -70,9 +70,10 @@ def edit_session(request: Request, pk: int) -> HttpResponse:
                 return _show(
                     request, form.showing(both.record, stored), 409, clash=Clash(pk, form.base, stored, both, form.new)
                 )
+            changed = form.record != form.base
             with write_lock():
                 store.change_session(pk, form.with_new_names(both.record), request.user)
-            return _saved(request, pk, changed=form.record != form.base)
+            return _saved(request, pk, changed)
     except store.Conflict as deleted:
         return _show(request, form, 409, refusal=deleted) if form.is_bound else redirect("session", pk)
     except Refusal as refusal:

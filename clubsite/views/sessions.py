@@ -12,7 +12,7 @@ from clubsite.forms.calculator import address_of
 from clubsite.forms.sessions import SessionFilter
 from clubsite.http import Request, ids_in, refusals_as_messages, render_page
 from clubsite.presenters.history import describe_entries
-from clubsite.presenters.sessions import Card, load_cards
+from clubsite.presenters.sessions import load_card, load_cards
 from core.models import Club, Entry
 from core.moments import days_span, moment
 from matches import store
@@ -34,22 +34,13 @@ def session_list(request: Request) -> HttpResponse:
         game, player = (data[name].pk if data[name] else 0 for name in ("game", "player"))
         span = days_span(data["first"], data["last"], request.club.zone)
         ids = find_sessions(PAGE_SIZE + 1, (page - 1) * PAGE_SIZE, game, player, data["kind"], span)
-    context = {
-        "form": form,
-        "sessions": load_cards(ids[:PAGE_SIZE]),
-        "newer": page - 1,
-        "older": page + 1 if len(ids) > PAGE_SIZE else 0,
-    }
-    return render_page(request, "sessions/list.html", context, "found")
-
-
-def _card(pk: int) -> Card | None:
-    return next(iter(load_cards([pk])), None)
+    cards, older = load_cards(ids[:PAGE_SIZE]), page + 1 if len(ids) > PAGE_SIZE else 0
+    return render_page(request, "sessions/list.html#found", form=form, sessions=cards, newer=page - 1, older=older)
 
 
 @for_viewers
 def session(request: Request, pk: int) -> HttpResponse:
-    card, row = _card(pk), Session.objects.select_related("logged_by__player").filter(pk=pk).first()
+    card, row = load_card(pk), Session.objects.select_related("logged_by__player").filter(pk=pk).first()
     history = describe_entries(Entry.objects.about("session", pk)[:50]) if is_member(request) else []
     if not card or not row:
         if not history or history[0].entry.action != "deleted":
@@ -86,21 +77,16 @@ def _overtakes(club: Club, ladders: dict[Ladder, str], position: tuple[int, int]
 
 @for_viewers
 def why(request: Request, pk: int) -> HttpResponse:
-    card = _card(pk)
+    card = load_card(pk)
     if not card or card.unrated:
         return redirect("session", pk)
     ladders = []
     for ladder, table in tables(card.record, card.verdict, pk).items():
         names = [card.names[player] for side in table.players for player in side]
-        ladders.append(
-            {
-                "title": card.game if ladder.game else _("Overall"),
-                "system": table.system,
-                "working": table.working([", ".join(card.names[player] for player in side) for side in table.players]),
-                "stakes": list(zip(names, table.stakes())),
-                "calculator": address_of(table, names, is_organizer(request)),
-            }
-        )
+        sides = [", ".join(card.names[player] for player in side) for side in table.players]
+        title, calculator = card.game if ladder.game else _("Overall"), address_of(table, names, is_organizer(request))
+        figures = {"working": table.working(sides), "stakes": list(zip(names, table.stakes()))}
+        ladders.append({"title": title, "system": table.system, "calculator": calculator, **figures})
     return render(request, "sessions/why.html", {"card": card, "ladders": ladders})
 
 

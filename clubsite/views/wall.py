@@ -41,4 +41,4 @@ def wall(request: Request, token: str) -> HttpResponse:
         "next_turn": turn + 1,
         "log_url": public_url(request, reverse("new_session")),
     }
-    return render_page(request, "wall/wall.html", context, "turn")
+    return render_page(request, "wall/wall.html#turn", **context)

@@ -9,8 +9,7 @@ from typing import Any
 from core.messages import Refusal, gettext_noop
 from core.names import tidy
 from matches import records as r
-from matches.fields import Choice, Flag
-from matches.sums import parse_score
+from matches.fields import Choice, Flag, parse_score
 
 MARKS = {
     "point": gettext_noop("A point: 1,234 is over a thousand, and 1.234 is a little over 1"),

@@ -1,9 +1,15 @@
-from players.commands import MemberCommand
+from argparse import ArgumentParser
+from typing import Any
+
+from core import commands
 from players.models import Member, Token
 
 
-class Command(MemberCommand):
+class Command(commands.Command):
     help = "Print a new API token for a member."
 
-    def answer(self, member: Member) -> str:
-        return Token.issue(member, "create_token")
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, username: str, **options: Any) -> str:
+        return Token.issue(Member.objects.named(username), "create_token")

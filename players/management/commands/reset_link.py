@@ -1,11 +1,19 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from core import commands
 from core.models import Club
-from players.commands import MemberCommand
 from players.membership import reset_path
 from players.models import Member
 
 
-class Command(MemberCommand):
+class Command(commands.Command):
     help = "Print a one-time link on which a member can set a new password."
 
-    def answer(self, member: Member) -> str:
-        return (Club.objects.load().public_address or "http://127.0.0.1:8000") + reset_path(member)
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, username: str, **options: Any) -> str:
+        return (Club.objects.load().public_address or "http://127.0.0.1:8000") + reset_path(
+            Member.objects.named(username)
+        )
