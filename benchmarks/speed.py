@@ -32,6 +32,7 @@ REPEATS, PATIENCE = 21, 3
 """Each request is timed this many times, or for this many seconds."""
 
 CSRF = "b" * 32
+OPENED = re.compile(r'name="opened" value="([^"]*)"')
 Timings = Iterator[tuple[str, float]]
 
 FURNISH = """
@@ -74,10 +75,11 @@ def _unzipped(content: bytes) -> bytes:
     return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
 
 
-def timed(action: Callable[[], object], repeats: int = REPEATS) -> float:
+def timed(action: Callable[[], object], repeats: int = REPEATS, prepare: Callable[[], None] = lambda: None) -> float:
     """The median, in milliseconds."""
     times: list[float] = []
     while len(times) < repeats and sum(times) < PATIENCE:
+        prepare()
         started = time.perf_counter()
         action()
         times.append(time.perf_counter() - started)
@@ -154,16 +156,23 @@ def writes(browser: Browser) -> Timings:
             "scores": [{"player": f"Player {n}", "score": next(numbers) * 7 % 90} for n in range(4)],
         }
 
+    def correct(session: int, repeats: int = REPEATS, **values: str) -> float:
+        path, opened = f"/sessions/{session}/edit/", {}
+
+        def open_form() -> None:
+            opened["opened"] = OPENED.findall(_unzipped(browser.send(path)).decode())[0]
+
+        return timed(lambda: browser.form(path, typed() | opened | values), repeats, open_form)
+
     yield "preview in the logging form", timed(lambda: browser.form("/sessions/new/preview/", typed()))
     yield "save a new session", timed(lambda: browser.form("/sessions/new/", typed()))
     yield "API POST sessions", timed(lambda: made.append(browser.api("POST", "sessions", body())["id"]))
-    yield "correct the latest session", timed(lambda: browser.form(f"/sessions/{made[-1]}/edit/", typed()))
+    yield "correct the latest session", correct(made[-1])
     yield "API PUT sessions/{session}", timed(lambda: browser.api("PUT", f"sessions/{made[-1]}", body()))
     yield "API DELETE sessions/{session}", timed(lambda: browser.api("DELETE", f"sessions/{made.pop()}"), len(made))
     for kind in ("players", "games"):
         yield f"API POST {kind}", timed(lambda: browser.api("POST", kind, {"name": f"New {next(numbers)}"}))  # noqa: B023
-    oldest = {"game": browser.api("GET", "sessions/1")["game"]}
-    yield "correct the oldest session", timed(lambda: browser.form("/sessions/1/edit/", typed() | oldest), 3)
+    yield "correct the oldest session", correct(1, 3, game=browser.api("GET", "sessions/1")["game"])
 
 
 def first_visit(browser: Browser, pages: dict[str, str]) -> float:

@@ -51,7 +51,7 @@ def database(folder: Path) -> dict[str, Any]:
         except ValueError as error:
             raise ImproperlyConfigured(f"DATABASE_URL: {error}") from None
     if config["ENGINE"].endswith("sqlite3"):
-        pragmas = "journal_mode=WAL", "synchronous=FULL", "journal_size_limit=67108864", "cache_size=-1000"
+        pragmas = "journal_mode=WAL", "synchronous=FULL", "journal_size_limit=67108864", "cache_size=-8000"
         config["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": LOCK_WAIT,

@@ -66,7 +66,9 @@ def insert_rows(
         for batch in chunks(rows, 999 // len(columns)):
             # The driver binds None several times slower than a number, so columns with nothing else are left out.
             filled = {
-                column: values for column, values in zip(columns, zip(*batch)) if any(values) or set(values) != {None}
+                column: values
+                for column, values in zip(columns, zip(*batch))
+                if any(values) or values.count(None) < len(batch)
             }
             marks = ", ".join([f"({', '.join('?' * len(filled))})"] * len(batch))
             values = list(chain.from_iterable(zip(*filled.values())))
@@ -96,17 +98,3 @@ def snapshot(database: BaseDatabaseWrapper) -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
-
-
-@contextmanager
-def roomy_cache() -> Iterator[None]:
-    """Let SQLite keep more in memory during a large write. Each thread has its own cache, so the usual one is small."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    [(usual,)] = query("PRAGMA cache_size")
-    query("PRAGMA cache_size = -150000")
-    try:
-        yield
-    finally:
-        connection.connection.execute(f"PRAGMA cache_size = {usual}")

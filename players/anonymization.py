@@ -51,5 +51,5 @@ def _close_accounts(player: Player, actor: Member | None) -> None:
             membership.remove(member, actor)
         AccessAttempt.objects.filter(username=member.key).delete()
         member.username = f"former-{secrets.token_hex(4)}"
-        member.email = member.first_name = member.last_name = ""
+        member.email = member.first_name = member.last_name = member.claimed_name = ""
         member.save()

@@ -4,14 +4,19 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Subquery
-
 from core.figures import whole
 from core.models import Club
-from core.moments import END
-from players.models import Player
-from ratings.models import Result, Season, Standing
-from ratings.queries import NOW, Position, changes_before, leading_standings, ranked_standings
+from core.moments import ALL_TIME, END
+from ratings.models import Season
+from ratings.queries import (
+    NOW,
+    Position,
+    changes_before,
+    idle_players,
+    leading_standings,
+    named_standings,
+    ranked_standings,
+)
 from ratings.rulebook import Ladder, Rulebook
 from ratings.systems.base import DAY
 from ratings.timeline import latest_moment
@@ -65,30 +70,19 @@ def boards(club: Club, game: int, season: Season | None, *positions: Position) -
         finals = season.finals.filter(game=game).order_by("pk").values_list("player", "player__name", *FIGURES, "rank")
         return [[Line(*row) for row in finals]] * len(positions)
     ladder = Ladder(game, season.pk if season else 0)
-    stored = Standing.objects.filter(ladder=ladder.key).annotate(name=player_name())
-    standings = list(stored.values_list("player", "name", "at", "session", *FIGURES, named=True))
+    columns = "player", "at", "session", *FIGURES
+    standings = named_standings(ladder, columns)
     names, found = {row.player: row.name for row in standings}, []
     for until in positions:
         # Only those who have played since need looking up.
         rows = [row for row in standings if (row.at, row.session) < until]
         if len(rows) < len(standings):
-            rows += changes_before(ladder, until, names.keys() - {row.player for row in rows})
-        inactive = set() if season else _inactive(active_span(club, until[0]), rows)
+            rows += changes_before(ladder, until, names.keys() - {row.player for row in rows}, columns)
+        active = ALL_TIME if season else active_span(club, until[0])
+        inactive = idle_players([row.player for row in rows if row.at < active.start], active)
         lines = [Line.of(row.player, names[row.player], row, None, row.player in inactive) for row in rows]
         found.append(ranked(lines, (season or club).min_sessions))
     return found
-
-
-def player_name() -> Subquery:
-    """To annotate the ledger's rows with, as they have no foreign keys."""
-    return Subquery(Player.objects.filter(pk=OuterRef("player")).values("name"))
-
-
-def _inactive(active: range, rows: list[Any]) -> set[int]:
-    """Of those with no recent session on this ladder, the ones who have played nothing else either."""
-    doubtful = Player.objects.filter(pk__in=[row.player for row in rows if row.at < active.start])
-    played = Result.objects.during(active).filter(player=OuterRef("pk"))
-    return set(doubtful.exclude(Exists(played)).values_list("pk", flat=True))
 
 
 def ranked(lines: list[Line], min_sessions: int) -> list[Line]:
@@ -123,7 +117,10 @@ def board_with_trends(club: Club, game: int = 0, season: Season | None = None, u
 
 def add_trails(lines: list[Line], ladder: Ladder, until: Position = NOW) -> None:
     trails = {line.player: line.trail for line in lines}
-    for change in sorted(changes_before(ladder, until, trails, TRAIL), key=attrgetter("sessions")):
+    for change in sorted(
+        changes_before(ladder, until, trails, ("player", "sessions", "prior", "rating"), TRAIL),
+        key=attrgetter("sessions"),
+    ):
         trails[change.player] += [change.rating] if trails[change.player] else [change.prior, change.rating]
 
 

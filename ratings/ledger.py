@@ -9,7 +9,7 @@ from itertools import chain
 from operator import attrgetter
 
 from core.moments import ALL_TIME, BEGINNING, END
-from core.queries import chunks, insert_rows, roomy_cache
+from core.queries import chunks, insert_rows
 from core.writes import before_commit, write_lock
 from matches.models import Game, Session, records_of
 from ratings import odds, queries
@@ -29,11 +29,10 @@ class Backlog:
         self.ladders: set[Ladder] = set()  # To be replayed from their beginning.
 
     def run(self) -> None:
-        with roomy_cache():
-            book = Rulebook()
-            stale = _refresh_results(book, sorted(self.sessions)) | dict.fromkeys(self.ladders, BEGINNING)
-            for ladder, since in stale.items():
-                _replay(book, ladder, since)
+        book = Rulebook()
+        stale = _refresh_results(book, sorted(self.sessions)) | dict.fromkeys(self.ladders, BEGINNING)
+        for ladder, since in stale.items():
+            _replay(book, ladder, since)
         if len(self.sessions) > BATCH:
             queries.recount_rows()
 

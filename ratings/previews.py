@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from django.db import connection
+
 from core.models import Club
 from core.moments import moment
-from core.queries import MAX_ID
+from core.queries import MAX_ID, snapshot
 from matches.records import Record
 from matches.results import WALKED_OUT, Verdict
 from players.models import Player
@@ -104,12 +106,13 @@ def tables(record: Record, verdict: Verdict, session: int = MAX_ID) -> dict[Ladd
     return found
 
 
-def trial_board(club: Club, book: Rulebook, game: int, results: list[Any], inactive: Iterable[int] = ()) -> list[Line]:
-    """The board that these rated results, in playing order, would give under a rulebook."""
-    states, hidden = book.contenders(Ladder(game), {row.player for row in results}), set(inactive)
+def board_after(club: Club, book: Rulebook, game: int, results: Iterable[Any], inactive: dict[int, bool]) -> list[Line]:
+    """What these rated results, in playing order, would give under a rulebook. `inactive` has all their players."""
+    states, names = book.contenders(Ladder(game), inactive), Player.names(inactive)
     deque(replay(book.system(Ladder(game)), states, results), maxlen=0)
-    names = Player.names(states)
-    lines = [Line.of(pk, names.get(pk, ""), state, None, pk in hidden) for pk, state in states.items()]
+    lines = [
+        Line.of(pk, names.get(pk, ""), state, None, inactive[pk]) for pk, state in states.items() if state.sessions
+    ]
     return ranked(lines, club.min_sessions)
 
 
@@ -121,11 +124,11 @@ def side_by_side(today: list[Line], then: list[Line]) -> list[tuple[str, list[Li
 
 def boards_under(club: Club, game: int, system: System) -> tuple[list[Line], list[Line]]:
     """A ladder's board as it is, and as it would be under another system."""
-    today, book = board(club, game), Rulebook()
+    book = Rulebook()
     book.systems[game] = system
-    return today, trial_board(
-        club, book, game, list(rated_results(game)), [line.player for line in today if line.inactive]
-    )
+    with snapshot(connection):
+        today = board(club, game)
+        return today, board_after(club, book, game, rated_results(game), {line.player: line.inactive for line in today})
 
 
 def table_today(ladder: Ladder, players: list[int], at: int) -> Table:

@@ -1,6 +1,6 @@
 """The ledger's SQL. Each of these is on a path where the ORM would miss the speed budget."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from django.db import connection
@@ -21,8 +21,12 @@ _ACTIVE = "EXISTS (SELECT 1 FROM ratings_result r WHERE r.player = p.id AND r.at
 
 
 def changes_before(
-    ladder: Ladder, position: Position, players: Iterable[int] | None = None, count: int = 1
-) -> list[ChangeRow]:
+    ladder: Ladder,
+    position: Position,
+    players: Iterable[int],
+    columns: Sequence[str] = ChangeRow._fields,
+    count: int = 1,
+) -> list[Any]:
     """Each player's last `count` changes before a position, by one index seek a player, in no order."""
     last = f"""FROM ratings_change x WHERE x.ladder = s.ladder AND x.player = s.player
                AND (x.at, x.session) < (%s, %s) ORDER BY x.at DESC, x.session DESC LIMIT {count:d}"""
@@ -31,11 +35,20 @@ def changes_before(
         join = f"ratings_change c ON {keys} (SELECT x.ladder, x.player, x.at, x.session {last})"
     else:
         join = f"LATERAL (SELECT * {last}) c"
-    selected = ", ".join(f"c.{name}" for name in ChangeRow._fields)
-    only = "" if players is None else f"AND s.player IN {id_list(players)}"
-    return query(
-        f"SELECT {selected} FROM ratings_standing s CROSS JOIN {join} WHERE s.ladder = %s {only}", *position, ladder.key
-    )
+    selected = ", ".join(f"c.{name}" for name in columns)
+    theirs = f"s.ladder = {ladder.key:d} AND s.player IN {id_list(players)}"
+    return query(f"SELECT {selected} FROM ratings_standing s CROSS JOIN {join} WHERE {theirs}", *position)
+
+
+def named_standings(ladder: Ladder, columns: Sequence[str]) -> list[Any]:
+    joined = "ratings_standing JOIN players_player p ON p.id = player"
+    return query(f"SELECT name, {', '.join(columns)} FROM {joined} WHERE ladder = %s", ladder.key)
+
+
+def idle_players(players: list[int], span: range) -> set[int]:
+    """Those of them who played nothing at all in a span."""
+    sql = f"SELECT id FROM players_player p WHERE id IN {id_list(players)} AND NOT {_ACTIVE}"
+    return {row.id for row in query(sql, span.start, span.stop)}
 
 
 def rated_results(game: int = 0, span: range = ALL_TIME, *more: str) -> Iterator[Any]:

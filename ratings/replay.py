@@ -68,10 +68,8 @@ def _comparable_score(seat: r.Seat, side: Side, verdict: Verdict, game: GameRule
     return next((each.score for each in (seat, *side.seats) if each.score is not None and not each.walked_out), None)
 
 
-def replay(
-    system: System, states: dict[int, Contender], results: Iterable[Any], ladder: int = 0
-) -> Iterator[ChangeRow]:
-    """Rate sessions, moving `states` along. The `results` are in playing order, and have the attributes of `Rated`."""
+def replay(system: System, states: dict[int, Contender], results: Iterable[Any], ladder: int = 0) -> Iterator[Any]:
+    """Rate sessions, moving `states` along. Takes `Rated` rows in playing order, and yields `ChangeRow`s."""
     for session, group in groupby(results, attrgetter("session")):
         rows = list(group)
         sides: list[list[Contender]] = []
@@ -85,11 +83,11 @@ def replay(
                 points.append(row.points)
         at, weight = row.at, row.weight
         for row, (rating, fee, earned, deviation, volatility) in zip(rows, system.rate(sides, points, at, weight)):
-            state = states[row.player]
+            state = states[player := row.player]
             prior, state.rating, state.at = state.rating, rating, at
             state.deviation, state.volatility = deviation, volatility
             sessions = state.sessions = state.sessions + 1
             wins = state.wins = state.wins + (row.outcome == r.WIN)
             yield ChangeRow(
-                ladder, row.player, session, rating, deviation, volatility, sessions, wins, at, prior, fee, earned
+                ladder, player, session, rating, deviation, volatility, sessions, wins, at, prior, fee, earned
             )

@@ -14,7 +14,6 @@ from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
 from matches import records as r
 from matches.models import Game
 from players.models import Player
-from ratings.leaderboards import player_name
 from ratings.models import Change, Odds, Result, Standing
 from ratings.queries import best_scores_around, career_totals, changes_before
 from ratings.rulebook import OVERALL, Rulebook
@@ -106,7 +105,8 @@ def peak(ladder: int, player: int) -> Change | None:
 
 def best_scores(game: Game, count: int) -> list[Result]:
     """Each with its player's `name`. Of equal scores, the earliest leads."""
-    scored = Result.objects.filter(game=game.pk, score__isnull=False).annotate(name=player_name())
+    name = Player.objects.filter(pk=OuterRef("player")).values("name")
+    scored = Result.objects.filter(game=game.pk, score__isnull=False).annotate(name=name)
     return list(scored.order_by("score" if game.scoring == r.LOWEST else "-score", "at")[:count])
 
 
@@ -148,9 +148,9 @@ def counts(span: range) -> tuple[int, int]:
 
 def biggest_climber(span: range) -> tuple[str, float] | None:
     """The name of the player whose overall rating rose most, and by how much."""
-    before, after = (
-        {row.player: row.rating for row in changes_before(OVERALL, (at, 0))} for at in (span.start, span.stop)
-    )
+    players = Player.objects.values_list("pk", flat=True)
+    ends = (changes_before(OVERALL, (at, 0), players, ("player", "rating")) for at in (span.start, span.stop))
+    before, after = map(dict, ends)
     newcomers = Rulebook().contenders(OVERALL, after.keys() - before.keys())
     before |= {player: state.rating for player, state in newcomers.items()}
     rises = {player: rating - before[player] for player, rating in sorted(after.items()) if rating > before[player]}

@@ -17,7 +17,7 @@ from matches.models import Game
 from matches.results import GameRules, judge
 from players.models import Player
 from ratings.leaderboards import Line, board
-from ratings.previews import trial_board
+from ratings.previews import board_after
 from ratings.queries import rated_results
 from ratings.replay import results_of
 from ratings.rulebook import Rulebook
@@ -99,7 +99,7 @@ class Plan:
         inactive = {player for player, at in last_seen.items() if at < latest - self.club.inactive_days * DAY}
         if latest == latest_moment():
             inactive -= {line.player for line in today if not line.inactive}
-        lines = trial_board(self.club, Rulebook(), 0, rows, inactive)
+        lines = board_after(self.club, Rulebook(), 0, rows, {player: player in inactive for player in last_seen})
         for line in lines:
             line.name = self.players.by_id[line.player].name
         return lines

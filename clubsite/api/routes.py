@@ -12,7 +12,15 @@ from core.messages import Refusal
 from core.translation import say
 from matches.store import Conflict
 
-api = NinjaAPI(title="Clubsite", version="1", auth=MEMBERS, docs_url=None, urls_namespace="api")
+
+class API(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Any) -> str:
+        """Generated clients name their methods by it, so it does not follow the code's layout."""
+        name = operation.view_func.__name__
+        return f"clubsite_api_{'sessions' if 'session' in name else 'routes'}_{name}"
+
+
+api = API(title="Clubsite", version="1", auth=MEMBERS, docs_url=None, urls_namespace="api")
 for family in (players, games, leaderboards, calculator, sessions):
     api.add_router("", family.router)
 

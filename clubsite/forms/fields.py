@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from django import forms
@@ -10,7 +10,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.forms.models import ModelChoiceIterator
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -26,6 +26,7 @@ from players.models import Player
 from ratings.timeline import recent_first
 
 T = TypeVar("T")
+_formatted = lru_cache(maxsize=20_000)(format_html)
 
 
 class Renderer(TemplatesSetting):
@@ -88,12 +89,17 @@ class NameField(forms.CharField):
         return checked(partial(get_named, self.model), name) if name else None
 
 
+def _repeated(markup: str, rows: Iterable[tuple]) -> SafeString:
+    """`format_html_join`, remembering each row: for a whole roster, a template's loop misses the speed budget."""
+    return SafeString("".join([_formatted(markup, *row) for row in rows]))
+
+
 class QuickSelect(forms.Select):
     """Django's own renders a template for each option, which is too slow for hundreds of them."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        rows = ((key, " selected" * (str(key) == str(value)), label) for key, label in self.choices)
-        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        rows = ((key, " selected" * (str(key) == str(value)), str(label)) for key, label in self.choices)
+        options = _repeated('<option value="{}"{}>{}</option>', rows)
         return format_html(
             '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
         )
@@ -128,11 +134,9 @@ class Ticks(forms.SelectMultiple):
 
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
         ticked = as_ids(value or ())
-        return {
-            "name": name,
-            "ticked": ticked,
-            "players": sorted(recent_first(Player), key=lambda p: p.pk not in ticked),
-        }
+        players = sorted(recent_first(Player), key=lambda player: player.pk not in ticked)
+        rows = ((name, player.pk, " checked" * (player.pk in ticked), player.name) for player in players)
+        return {"boxes": _repeated('<label><input type="checkbox" name="{}" value="{}"{}>{}</label>', rows)}
 
 
 class PlayersField(forms.ModelMultipleChoiceField):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import secrets
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -58,6 +59,10 @@ class Write:
         for seat, (name, score) in enumerate(self.scores):
             form |= {f"seats-{seat}-player": name, f"seats-{seat}-score": score}
         page = {"added": "new", "changed": f"{self.session}/edit", "deleted": f"{self.session}/delete"}[self.action]
+        if self.action == "changed":
+            form["opened"] = "".join(
+                re.findall('name="opened" value="([^"]*)"', self.client.get(f"/sessions/{page}/").text)
+            )
         return self.client.post(f"/sessions/{page}/", form)
 
 

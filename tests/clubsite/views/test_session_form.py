@@ -9,7 +9,7 @@ from matches.models import Game, Session
 from matches.records import Seat
 from players.models import Player
 from tests.helpers import game, play, player, record
-from tests.pages.forms import edit, filled, form_in, log, opened
+from tests.clubsite.forms import edit, filled, form_in, log, opened
 
 TWO = {"Ann": 5, "Bo": 3}
 

@@ -13,7 +13,7 @@ from ratings import seasons
 from ratings.models import Rules, Season, StartingRating
 from tests.conftest import account, client_of
 from tests.helpers import game, play, player, stored_ratings
-from tests.pages.forms import edit, filled, log, opened
+from tests.clubsite.forms import edit, filled, log, opened
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -11,7 +11,7 @@ from ratings import odds
 from ratings.forecast.model import Forecast
 from ratings.models import Checkpoint, Odds
 from tests.helpers import game, play, player, record, stored_ratings
-from tests.pages.forms import form_in
+from tests.clubsite.forms import form_in
 
 pytestmark = pytest.mark.django_db(transaction=True)
 HTMX = {"HX-Request": "true"}
