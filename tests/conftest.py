@@ -1,12 +1,14 @@
+import io
 import os
 import shutil
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect
 
-from players.models import Member
+from players.models import Member, Token
 from tests.helpers import PASSWORD, player
 
 settings.register_profile(
@@ -93,3 +95,41 @@ def browse(browser, live_server, transactional_db):
     for context in contexts:
         context.close()
     assert not problems
+
+
+@pytest.fixture
+def run(db):
+    """Runs a command, and returns what it printed."""
+
+    def command(*arguments):
+        out = io.StringIO()
+        call_command(*map(str, arguments), stdout=out, stderr=io.StringIO())
+        return out.getvalue()
+
+    return command
+
+
+@pytest.fixture
+def load(run, tmp_path):
+    """Imports files with this content."""
+
+    def import_plays(*contents, options=""):
+        paths = [tmp_path / f"file-{number}" for number in range(len(contents))]
+        for path, content in zip(paths, contents):
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return run("import_plays", *paths, *options.split())
+
+    return import_plays
+
+
+@pytest.fixture(autouse=True)
+def backup_folder(request, tmp_path):
+    folder = request.getfixturevalue("settings").BACKUP_DIR = tmp_path / "backups"
+    return folder
+
+
+def api_of(member):
+    client = Client(headers={"Authorization": f"Bearer {Token.issue(member, 'test')}"} if member else {})
+    return lambda method, path, body=None, **headers: getattr(client, method)(
+        f"/api/v1/{path}", body, headers=headers, **({} if method == "get" else {"content_type": "application/json"})
+    )

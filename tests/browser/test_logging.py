@@ -273,3 +273,18 @@ def test_each_tab_keeps_its_own_draft_and_a_closed_tab_leaves_one(phone):
     phone.reload()
     save(phone)
     assert latest_scores() == [12, 25]
+
+
+def test_two_editors_keep_both_their_changes(phone, browse, olga):
+    session, laptop = Session.objects.get(), browse(olga, 1280)
+    for page in phone, laptop:
+        page.goto(f"/sessions/{session.pk}/edit/")
+    seat(laptop, "Bo").get_by_label("Score").fill("12")
+    laptop.get_by_role("button", name="Save", exact=True).click()
+    laptop.wait_for_url("**/?saved")
+    seat(phone, "Cy").get_by_label("Score").fill("30")
+    phone.reload()
+    tap(phone, "Save")
+    expect(phone.get_by_role("alert").filter(has_text="Not saved yet")).to_contain_text("Bo 12")
+    save(phone)
+    assert latest_scores() == [1, 12, 30, 4]

@@ -1,20 +1,12 @@
 import pytest
-from django.test import Client
 
 from core.models import Club
 from matches.models import Session
-from players.models import Token
+from tests.conftest import api_of
 from tests.helpers import game, play, player
 
 SCORES = [{"player": "Ann", "score": 61}, {"player": "Bo", "score": 47.5}]
 BODY = {"game": "Azul", "played_at": "2024-03-04T19:30:00Z", "scores": SCORES}
-
-
-def api_of(member):
-    client = Client(headers={"Authorization": f"Bearer {Token.issue(member, 'test')}"} if member else {})
-    return lambda method, path, body=None, **headers: getattr(client, method)(
-        f"/api/v1/{path}", body, headers=headers, **({} if method == "get" else {"content_type": "application/json"})
-    )
 
 
 @pytest.fixture

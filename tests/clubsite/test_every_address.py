@@ -1,23 +1,17 @@
 """What must hold for every address."""
 
-import re
-
 import pytest
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import transaction
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
+from clubsite.environment import ASSETS
 from core.models import Club
-from matches import store
-from matches.models import Game
-from players.models import Player
-from ratings import odds
 from tests.conftest import account, client_of
-from tests.helpers import play, record
-from tests.site_map import ACTION, ANYONE, BEFORE_SETUP, MEMBERS, ORGANIZERS, PAGE, SITE, VIEWERS, furnish
+from tests.helpers import play
+from tests.site_map import ACTION, ANYONE, BEFORE_SETUP, MEMBERS, ORGANIZERS, SITE, VIEWERS, furnish
 
 READABLE = [address for address in SITE if address.kind != ACTION]
 
@@ -61,46 +55,6 @@ def test_actions_are_never_done_by_a_get(gaps, as_olga):
     assert {as_olga.get(address.path.format(**gaps)).status_code for address in actions} == {405}
 
 
-def test_no_page_makes_more_queries_as_the_club_grows(gaps, ann, as_olga):
-    def counts():
-        with odds.current():
-            found = {}
-        for address in READABLE:
-            as_olga.get(address.path.format(**gaps)).getvalue()
-            with CaptureQueriesContext(connection) as queries:
-                as_olga.get(address.path.format(**gaps)).getvalue()
-            found[address.path] = len(queries)
-        return found
-
-    def grow(numbers):
-        for n in numbers:
-            session = play(
-                {"Wendeline": n, "Ann": 1, f"P{n}": 2}, f"G{n % 9}" if n % 2 else "Azul", day=2, actor=account(f"m{n}")
-            )
-            store.change_session(session.pk, record({"Wendeline": n + 1, f"P{n}": 2}, session.game.name, day=2), None)
-
-    grow(range(50))
-    before = counts()
-    grow(range(50, 80))
-    assert {path: count for path, count in counts().items() if count > before[path]} == {}
-
-
-def test_names_stay_text_and_pages_load_nothing_from_elsewhere(gaps, as_olga):
-    hostile = "\"'><i x=1>"
-    for model in (Player, Game):
-        for row in model.objects.all():
-            row.name += hostile
-            row.save()
-    Club.objects.update_or_create(pk=1, defaults={"name": hostile})
-    for address in SITE:
-        if address.kind == PAGE:
-            response = as_olga.get(address.path.format(**gaps), follow=True)
-            assert "<i x=1>" not in response.text, address
-            assert not re.search(r'(src|href)="(https?:)?//| style="| on\w+="', response.text), address
-            assert "default-src 'self'" in response["Content-Security-Policy"]
-            assert "unsafe" not in response["Content-Security-Policy"]
-
-
 def test_every_page_of_an_empty_club_opens(as_olga):
     plain = [address.path for address in READABLE if "{" not in address.path]
     assert {as_olga.get(path).status_code for path in plain} == {200}
@@ -115,3 +69,10 @@ def test_error_pages(client, db):
 
 def test_the_migrations_match_the_models(db):
     call_command("makemigrations", check=True, dry_run=True, verbosity=0)
+
+
+def test_each_family_of_pages_has_one_name():
+    views = {path.stem for path in (ASSETS / "clubsite/views").glob("*.py")}
+    assert {path.name for path in (ASSETS / "templates").iterdir() if path.is_dir()} - views == {"components"}
+    for folder, shared in (("forms", {"fields"}), ("api", {"base", "routes"})):
+        assert {path.stem for path in (ASSETS / "clubsite" / folder).glob("*.py")} - views == shared

@@ -7,7 +7,7 @@ from pathlib import Path
 import openpyxl
 
 CASES = Path(__file__).parent / "cases"
-BACKUPS = sorted((Path(__file__).parent / "backups").glob("*.zip"))
+BACKUPS = sorted(Path(__file__).parents[1].glob("data/format-*/first-backup.zip"))
 
 
 def workbook(**sheets):

@@ -11,9 +11,9 @@ from players.anonymization import anonymize
 from players.models import Member, Player, Token
 from ratings import seasons
 from ratings.models import Rules, Season, StartingRating
+from tests.clubsite.forms import edit, filled, log, opened
 from tests.conftest import account, client_of
 from tests.helpers import game, play, player, stored_ratings
-from tests.clubsite.forms import edit, filled, log, opened
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

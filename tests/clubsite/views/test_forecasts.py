@@ -10,8 +10,8 @@ from matches.models import Session
 from ratings import odds
 from ratings.forecast.model import Forecast
 from ratings.models import Checkpoint, Odds
-from tests.helpers import game, play, player, record, stored_ratings
 from tests.clubsite.forms import form_in
+from tests.helpers import game, play, player, record, stored_ratings
 
 pytestmark = pytest.mark.django_db(transaction=True)
 HTMX = {"HX-Request": "true"}

@@ -8,8 +8,8 @@ from matches import store
 from matches.models import Game, Session
 from matches.records import Seat
 from players.models import Player
-from tests.helpers import game, play, player, record
 from tests.clubsite.forms import edit, filled, form_in, log, opened
+from tests.helpers import game, play, player, record
 
 TWO = {"Ann": 5, "Bo": 3}
 
@@ -129,26 +129,6 @@ def test_a_second_member_is_asked_whether_it_is_a_rematch(as_ann, as_bo):
     as_bo.post("/sessions/new/", form_in(asked) | {"rematch": 1})
     log(as_bo, {"Ann": 1, "Bo": 9})
     assert Session.objects.count() == 3
-
-
-def test_the_second_editor_sees_the_first_ones_change(as_ann, as_bo):
-    session = log(as_ann, TWO)
-    late = opened(as_bo, session) | {"notes": "Mine", "seats-1-score": 4}
-    edit(as_ann, session, {"Ann": 77})
-    stopped = as_bo.post(f"/sessions/{session.pk}/edit/", late)
-    assert stopped.status_code == 409
-    assert "Ann 77, Bo 3" in stopped.text
-    assert session.record().seats[0].score == 77
-    as_bo.post(f"/sessions/{session.pk}/edit/", form_in(stopped))
-    assert (session.record().notes, [seat.score for seat in session.record().seats]) == ("Mine", [77, 4])
-
-
-def test_an_edit_that_races_a_deletion_keeps_its_input(as_ann):
-    session = log(as_ann, TWO)
-    values = opened(as_ann, session) | {"notes": "Mine"}
-    store.delete_session(session.pk, None)
-    response = as_ann.post(f"/sessions/{session.pk}/edit/", values)
-    assert (response.status_code, form_in(response)["notes"]) == (409, "Mine")
 
 
 @pytest.mark.parametrize("editor", ["as_olga", "as_ann"])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.helpers import CASES, game, player, stored_ratings
 from tests.clubsite.forms import edit, filled, log, opened
+from tests.helpers import CASES, game, player, stored_ratings
 
 A_BEATS_B, B_BEATS_A, B_BEATS_C = {"A": 1, "B": 0}, {"A": 0, "B": 1}, {"B": 1, "C": 0}
 

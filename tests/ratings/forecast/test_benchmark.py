@@ -1,6 +1,6 @@
 import pytest
 
-from tests.forecast.clubs import club
+from tests.ratings.forecast.clubs import club
 
 pytest.importorskip("openskill")
 pytest.importorskip("trueskill")

@@ -7,7 +7,7 @@ from ratings.forecast.ladder import LadderPredictor
 from ratings.forecast.measure import difference, estimate, session_gains
 from ratings.forecast.session import Session
 from ratings.systems import DEFAULT, SYSTEMS
-from tests.forecast.clubs import club
+from tests.ratings.forecast.clubs import club
 
 
 class FavoursEarlierSeats:

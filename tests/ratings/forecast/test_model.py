@@ -8,7 +8,7 @@ from matches.results import WALKED_OUT
 from ratings.forecast.measure import estimate, replay, session_gains
 from ratings.forecast.model import Forecast
 from ratings.forecast.session import Session
-from tests.forecast.clubs import club, taught, wild_club
+from tests.ratings.forecast.clubs import club, taught, wild_club
 
 WORST_AND_BEST = [[0], [7]]
 
