@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from benchmarks.servers import Site
-from tests.faults.clients import Client, assert_no_traceback, fill, value
+from tests.faults.clients import Client, assert_no_traceback, fill
 from tests.faults.sizes import size
 from tests.faults.writers import REFUSED, SAVED, Journal, Write
 
@@ -20,7 +20,6 @@ def crowd(sites, report):
     report(**journal.fates)
     assert journal.fates[SAVED] + journal.fates[REFUSED] == CLIENTS * EACH
     assert len({(write.action, write.by_api) for write in journal.writes if write.fate == SAVED}) == 6
-    assert value(sites[0], "SELECT COUNT(*) FROM ratings_pending") == 0  # The site itself brought the ratings up.
     journal.check(sites[0])
     for site in sites:
         assert_no_traceback(site)

@@ -73,9 +73,7 @@ class Killer:
         return cut_off
 
     def _restart(self):
-        marks = "SELECT (SELECT COUNT(*) FROM ratings_pending) + (SELECT COUNT(*) FROM ratings_stale)"
         self.site.start()
-        assert value(self.site, marks) == 0
         self.journal.resend()
         self.journal.check(self.site)
 

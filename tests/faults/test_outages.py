@@ -59,7 +59,7 @@ def filled(disk, spare=0):
     with ballast.open("wb", buffering=0) as file:
         with pytest.raises(OSError, match=rf"\[Errno {errno.ENOSPC}\]"):
             file.writelines(bytes(2**20) for _ in range(200))
-        file.truncate(file.describe_entries() - spare)
+        file.truncate(file.tell() - spare)
     try:
         yield
     finally:
@@ -90,8 +90,8 @@ def test_the_disk_fills_during_saves(cramped, disk, report):
             for by_api in (True, False):
                 write = next(write for write in failed if write.by_api == by_api)
                 assert (write.fate, "disk is full" in write.answer) == (UNAVAILABLE, True)
-            board = client.get("/leaderboard/")  # It fails if a session fitted on the disk and its ratings did not.
-            assert board.ok or "disk is full" in board.text
+            board = client.get("/leaderboard/")
+            assert board.ok or (cramped.database_url and "disk is full" in board.text)  # PostgreSQL may have shut down.
             login = Client(cramped).post("/accounts/login/", {"username": "olga0", "password": PASSWORD})
             assert login.status_code in (302, 503)
         assert journal.send(Write.random(client, rng, "added")).fate == SAVED
