@@ -52,3 +52,11 @@ def test_any_leaderboard(as_ann, run):
     assert players("as_of=2024-03-05") == ["Ann", "Bo"]
     assert as_ann.get("/export/leaderboard.csv?game=999999").status_code == 404
     assert run("leaderboard", "--game", "go").splitlines()[1].split() == ["Cy", "1016", "1", "1", "provisional"]
+
+
+def test_an_export_saved_again_with_decimal_commas_keeps_its_scores(run, load, tmp_path):
+    play({"Ann": 47.5, "Bo": -1.125})
+    run("export_plays", tmp_path / "plays.csv")
+    Session.objects.all().delete()
+    load((tmp_path / "plays.csv").read_text(encoding="utf-8").replace(",", ";").replace(".", ","))
+    assert [seat.score for seat in sessions()[0].seats] == [47.5, -1.125]

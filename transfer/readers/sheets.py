@@ -113,7 +113,7 @@ class Sheet:
         self.reading, self.table, self.chairs, self.options = reading, table, chairs, options
         self.at = {role: index for index, role in reversed(list(enumerate(table.roles)))}
         self.own = "game_scoring" in self.at
-        self.mark = "point" if self.own else options.decimal_mark
+        self.mark = options.decimal_mark
         # With nothing else to tell who won, the score cells may hold places or outcomes.
         self.scores_only = not table.having("place", "outcome", "winner", "finisher")
         self.teams = [role for role in ("winner", "loser") if table.layout == "duels" and len(table.having(role)) > 1]
@@ -124,7 +124,8 @@ class Sheet:
         """Find the decimal mark, and ask about it or about scores that read like places."""
         where = [chair.parts["score"] for chair in self.chairs if "score" in chair.parts]
         rows = {line.cells[index]: line.number for group in groups[::-1] for line in group[::-1] for index in where}
-        self.mark = self.mark or cells.shown_mark(rows)
+        as_exported = self.own and not any("," in text for text in rows)  # A spreadsheet may have saved it anew.
+        self.mark = "point" if as_exported else self.mark or cells.shown_mark(rows)
         if not self.mark and (unclear := min(filter(cells.has_unclear_mark, rows), key=rows.__getitem__, default="")):
             text = gettext_noop("“%(text)s” could have thousands or decimals. What is the decimal mark in this file?")
             self.reading.ask("decimal_mark", rows[unclear], text, cells.MARKS, text=unclear[:40])
