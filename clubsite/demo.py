@@ -1,12 +1,13 @@
 """A made-up club: a year and a half of weekly evenings, ending last night."""
 
 import random
+from collections import namedtuple
 from datetime import date, datetime, time, timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from core.models import Club
+from core.writes import write_lock
 from matches import records as r
 from matches import store
 from matches.models import Game
@@ -20,7 +21,7 @@ NAMES = (
     "Maya, Tomás, Priya, Jonas, Wren, Oksana, Felix, Amara, Gábor, Ines, Kenji, Hattie, Rafa, Noor, Sven, Lucía, "
     "Dmitri, Bea, Callum, Yara"
 )
-# Name, kind, scoring, fewest and most players, usual score, how much skill counts, how often it is picked.
+Title = namedtuple("Title", "name kind scoring fewest most usual_score skill popularity")
 GAMES = (
     ("Wingspan", r.COMPETITIVE, r.HIGHEST, 3, 5, 78, 0.7, 6),
     ("Azul", r.COMPETITIVE, r.HIGHEST, 2, 4, 58, 0.8, 6),
@@ -39,14 +40,15 @@ GAMES = (
 
 def build_club() -> None:
     chance, today = random.Random(7), timezone.now().date()
-    with transaction.atomic():
+    with write_lock():
         club = Club.objects.load()
         club.name, club.public = "The Crooked Meeple", True
         club.save()
         players = [Player.objects.create(name=name) for name in NAMES.split(", ")]
         skills = {player.pk: chance.gauss(0, 1) for player in players}
+        titles = list(map(Title._make, GAMES))
         games = {
-            row: Game.objects.create(name=row[0], kind=row[1], scoring=row[2], rated=row[0] != "Dixit") for row in GAMES
+            t: Game.objects.create(name=t.name, kind=t.kind, scoring=t.scoring, rated=t.name != "Dixit") for t in titles
         }
         organizer = Member.objects.create(username=ORGANIZER, player=players[0], is_superuser=True)
         records = []
@@ -57,12 +59,12 @@ def build_club() -> None:
             for turn in range(3):
                 free = chance.sample(came, len(came))
                 while len(free) > 1:
-                    row = chance.choices(GAMES, [row[-1] * (row[3] <= len(free)) for row in GAMES])[0]
-                    table = [free.pop() for _ in range(min(len(free), chance.randint(row[3], row[4])))]
-                    form = {player: skills[player] * row[6] + chance.gauss(0, 1) for player in table}
+                    title = chance.choices(titles, [each.popularity * (each.fewest <= len(free)) for each in titles])[0]
+                    table = [free.pop() for _ in range(min(len(free), chance.randint(title.fewest, title.most)))]
+                    form = {player: skills[player] * title.skill + chance.gauss(0, 1) for player in table}
                     when = start + timedelta(minutes=80 * turn + chance.randrange(25))
-                    seats = _seats(games[row], row[5], form, chance)
-                    records.append(r.Record(games[row].pk, when, seats, location="The back room"))
+                    seats = _seats(games[title], title.usual_score, form, chance)
+                    records.append(r.Record(games[title].pk, when, seats, location="The back room"))
         store.add_sessions(sorted(records, key=lambda record: record.played_at), organizer)
         _add_seasons(club, today)
 

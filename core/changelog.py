@@ -8,7 +8,7 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
-from core.models import Entry, Named
+from core.models import Entry
 from core.writes import write_lock
 
 Actor = AbstractBaseUser | None
@@ -44,10 +44,10 @@ def delete_logged(row: models.Model, actor: Actor) -> None:
         row.delete()
 
 
-def rewrite(subject: str, change: Callable[[dict[str, Any]], None]) -> None:
-    """Let `change` alter each stored state of this subject's entries in place, and save those that it did."""
+def rewrite(entries: models.QuerySet[Entry], change: Callable[[dict[str, Any]], None]) -> None:
+    """Let `change` alter each stored state of these entries in place, and save those that it did."""
     altered = []
-    for entry in Entry.objects.filter(subject=subject).iterator():
+    for entry in entries.iterator():
         was = repr((entry.before, entry.after))
         for state in filter(None, (entry.before, entry.after)):
             change(state)
@@ -55,9 +55,3 @@ def rewrite(subject: str, change: Callable[[dict[str, Any]], None]) -> None:
             altered.append(entry)
     for entry in altered:
         entry.save(update_fields=["before", "after"])
-
-
-def repoint(subject: str, old: Named, kept: Named) -> None:
-    """After a merge, have this subject's entries name the kept player or game."""
-    key = type(old).__name__.lower()
-    rewrite(subject, lambda state: state.update({key: kept.pk} if state.get(key) == old.pk else {}))

@@ -1,5 +1,6 @@
 """The base of the project's commands."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -29,9 +30,7 @@ class Command(BaseCommand):
 
 
 def _explain(error: DatabaseError) -> str:
-    try:
+    with suppress(DatabaseError):
         if unapplied_migrations():
             return "The database is not set up for this version. Run the `migrate` command first."
-    except DatabaseError:
-        pass
     return f"The database failed: {error}"

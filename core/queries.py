@@ -7,11 +7,12 @@ from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import DateField, JSONField, Model, QuerySet
+from django.db.models import Model, QuerySet
 
 T = TypeVar("T")
+_PLAIN = models.IntegerField | models.FloatField | models.BooleanField | models.CharField | models.TextField
 MAX_ID = 2**31 - 1
 WRITES = int.from_bytes(b"clubsite")
 MIGRATIONS = WRITES + 1
@@ -55,8 +56,11 @@ def insert_rows(
     database, table = connections[using], model._meta.db_table
     fields: list[Any] = [model._meta.get_field(name) for name in names]
     columns = [f'"{field.column}"' for field in fields]
-    if any(adapted := [isinstance(field, DateField | JSONField) and field for field in fields]):
-        rows = ([f.get_db_prep_save(value, database) if f else value for f, value in zip(adapted, row)] for row in rows)
+    if any(rich := [not isinstance(field.target_field if field.is_relation else field, _PLAIN) for field in fields]):
+        rows = (
+            [f.get_db_prep_save(f.to_python(v), database) if adapt else v for f, adapt, v in zip(fields, rich, row)]
+            for row in rows
+        )
     with database.cursor() as cursor, database.wrap_database_errors:
         if database.vendor == "postgresql":
             with cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:

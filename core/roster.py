@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from core.changelog import Actor, log, save_logged
+from core.changelog import Actor, log, rewrite, save_logged
 from core.messages import Refusal, gettext_noop
 from core.models import Alias, Entry, Named
 from core.names import check_name, name_key, near_matches
@@ -53,6 +53,18 @@ def merge(old: N, kept: N, actor: Actor) -> None:
             raise RuntimeError(f"An app has rows that refer to a {subject}, and no receiver of `merged` for them.")
         Alias.of(model).filter(target=old.pk).update(target=kept.pk)
         kept.add_alias(old.name)
-        Entry.objects.filter(subject=subject, subject_id=old.pk).update(subject_id=kept.pk)
+        _repoint_log(subject, old.pk, kept.pk)
         log(actor, subject, kept.pk, "merged", {"name": old.name}, {"name": kept.name})
         old.delete()
+
+
+def _repoint_log(subject: str, old: int, kept: int) -> None:
+    """So that earlier versions can still be restored. A game's rating settings go with it, and are not repointed."""
+
+    def repoint(state: dict[str, Any]) -> None:
+        for holder in (state, *state.get("seats", ())):
+            if holder.get(subject) == old:
+                holder[subject] = kept
+
+    Entry.objects.filter(subject=subject, subject_id=old).update(subject_id=kept)
+    rewrite(Entry.objects.exclude(subject="rules"), repoint)

@@ -5,12 +5,11 @@ from django.dispatch import Signal
 bulk_changed = Signal()
 """`update()` or `bulk_create()` wrote the `rows`. `fields` are the names of those written, or None for all."""
 
-
 merge_proposed = Signal()
 """The player or game `old` is to be merged into `kept`. A receiver returns a Phrase that says why not, or None."""
 
 merged = Signal()
-"""Each app gives its rows of `old` to `kept`, or deletes them, and mends its entries in the change log."""
+"""Each app gives its rows of `old` to `kept`, or deletes them."""
 
 anonymized = Signal()
 """Each app takes the `names` of the `player` out of what it stores."""

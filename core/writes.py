@@ -12,7 +12,6 @@ from core.signals import bulk_changed
 
 M = TypeVar("M", bound=models.Model)
 
-
 J = TypeVar("J")
 
 # What the outermost write lock must do before it commits. None while no lock is held.

@@ -1,6 +1,5 @@
 """Combining two people's edits of one session, by a three-way merge."""
 
-from collections import Counter
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
@@ -32,25 +31,29 @@ def _merge(opened: Record, mine: Record, theirs: Record, mine_wins: bool) -> Rec
     was, own, other = (_keyed(record.seats, opened.seats) for record in versions)
     # Seats are in the order of whoever moved them. Otherwise those that I added come last.
     order = own | other if _moved(own, was) and (mine_wins or not _moved(other, was)) else other | own
+    # If both have put someone in one player's place, only the winner's newcomers are seated.
+    replaced = was.keys() - own.keys() - other.keys() and own.keys() - was.keys() and other.keys() - was.keys()
     seats = []
     for key in order:
         three: list[Any] = [was.get(key), own.get(key), other.get(key)]
-        seats.append(by_field(*three) if all(three) else pick(*three))  # A seat is added or removed as a whole.
+        if not replaced or key in was or key in (own if mine_wins else other):
+            seats.append(by_field(*three) if all(three) else pick(*three))  # A seat is added or removed as a whole.
     return Record.from_json(by_field(*(record.to_json() for record in versions)) | {"seats": filter(None, seats)})
 
 
 def _keyed(seats: list[Seat], opened: list[Seat]) -> dict[Hashable, Values]:
-    """Each seat under a key that is the same in every version: the opened seat that it continues, or who sits in it."""
-    values = [seat.to_json() for seat in seats]
-    earlier, added = counterparts(values, opened), Counter[Hashable]()
-    keyed: dict[Hashable, Values] = {}
-    for number, seat in enumerate(seats):
-        if number in earlier:
-            keyed[id(earlier[number])] = values[number]
-        else:
-            added[seat.player, seat.role] += 1
-            keyed[seat.player, seat.role, added[seat.player, seat.role]] = values[number]
-    return keyed
+    """Each seat under its player. Guests go by their order, or if one has gone, by whom they are most like."""
+    values, keys, was = [seat.to_json() for seat in seats], _keys(seats), _keys(opened)
+    fewer = {(player, role) for player, role, _ in set(was) - set(keys)}
+    for now, then in counterparts(values, opened).items():
+        if (seats[now].player, seats[now].role) in fewer:
+            keys[now] = was[then]
+    return dict(zip(keys, values))
+
+
+def _keys(seats: list[Seat]) -> list[tuple]:
+    who = [(seat.player, seat.role) for seat in seats]
+    return [(*each, who[:position].count(each)) for position, each in enumerate(who)]
 
 
 def _moved(seats: dict[Hashable, Values], was: dict[Hashable, Values]) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from core.changelog import rewrite
+from core.models import Entry
 from matches import records as r
 from matches.fields import Text
 from matches.models import Session, each_record
@@ -38,7 +39,7 @@ def scrub_names(player: Player, names: set[str], **_: Any) -> None:
         scrub(state := record.to_json())
         if state != record.to_json():
             overwrite(Session.objects.get(pk=pk), r.Record.from_json(state))
-    rewrite("session", scrub)
+    rewrite(Entry.objects.filter(subject="session"), scrub)
 
 
 def _scrubber(words: Iterable[str], spared: list[str]) -> Callable[[str], str]:

@@ -116,10 +116,8 @@ class Notice(models.Model):
 
 def records_of(ids: Iterable[int]) -> dict[int, r.Record]:
     """The stored sessions with these ids, by id. One query, so no edit can land between a session and its seats."""
-    own, seat = (
-        ("pk", "game", "played_at", *r.DETAILS),
-        [f"scores__{name}" for name in ("pk", "player", *r.SEAT_FIELDS)],
-    )
+    own = "pk", "game", "played_at", *r.DETAILS
+    seat = [f"scores__{name}" for name in ("pk", "player", *r.SEAT_FIELDS)]
     rows = Session.objects.filter(pk__in=ids).order_by("pk", "scores__pk").values_list(*own, *seat)
     found = {}
     for (pk, game, played_at, *details), joined in groupby(rows, itemgetter(slice(len(own)))):

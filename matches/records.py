@@ -125,7 +125,7 @@ def stated(part: Seat | Record) -> dict[str, Any]:
 
 def build(values: Values, base: Record | None = None) -> Record:
     """A record from the values that a caller knows. The others stay as in `base`, the record that it is editing."""
-    earlier = counterparts(values["seats"], base.seats if base else [])
+    earlier = {now: base.seats[was] for now, was in counterparts(values["seats"], base.seats).items()} if base else {}
     seats = [build_seat(seat, earlier.get(number)) for number, seat in enumerate(values["seats"])]
     played_at = values.get("played_at") or (base.played_at if base else datetime.now(UTC))
     return Record(values["game"], played_at, seats, **_laid_over(base, _only(DETAILS, values)))
@@ -135,19 +135,19 @@ def build_seat(values: Values, base: Seat | None = None) -> Seat:
     return Seat(values["player"], **_laid_over(base, _only(SEAT_FIELDS, values)))
 
 
-def counterparts(seats: Sequence[Values], earlier: list[Seat]) -> dict[int, Seat]:
-    """By position, the earlier seat that each continues: that of its player, or for a guest or bot the most alike."""
+def counterparts(seats: Sequence[Values], earlier: list[Seat]) -> dict[int, int]:
+    """For each position, that of the earlier seat of the same player, or of the most alike guest or bot."""
     candidates = sorted(
-        (sum(value != getattr(old, name) for name, value in _only(SEAT_FIELDS, seat).items()), number, position)
-        for number, seat in enumerate(seats)
-        for position, old in enumerate(earlier)
+        (sum(value != getattr(old, name) for name, value in _only(SEAT_FIELDS, seat).items()), abs(now - was), now, was)
+        for now, seat in enumerate(seats)
+        for was, old in enumerate(earlier)
         if (seat["player"], seat.get("role", PLAYER)) == (old.player, old.role)
     )
     found: dict[int, int] = {}
-    for _, number, position in candidates:
-        if position not in found.values():
-            found.setdefault(number, position)
-    return {number: earlier[position] for number, position in found.items()}
+    for *_, now, was in candidates:
+        if was not in found.values():
+            found.setdefault(now, was)
+    return found
 
 
 def _only(names: Collection[str], values: Values) -> dict[str, Any]:

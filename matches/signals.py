@@ -1,4 +1,4 @@
-"""What merging and anonymizing mean for sessions. Their history follows, so that old versions can be restored."""
+"""What merging and anonymizing mean for sessions."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django.dispatch import receiver
 
 from core.changelog import rewrite
 from core.messages import Phrase, gettext_noop
+from core.models import Entry
 from core.signals import anonymized, merge_proposed, merged
 from matches.mentions import scrub_names
 from matches.models import Game, shared_sessions
@@ -20,13 +21,7 @@ def check_merge(old: Player, kept: Player, **_: Any) -> Phrase | None:
 
 @receiver(merged, sender=Player)
 def move_seats(old: Player, kept: Player, **_: Any) -> None:
-    def reseat(state: dict[str, Any]) -> None:
-        for seat in state["seats"]:
-            if seat["player"] == old.pk:
-                seat["player"] = kept.pk
-
     old.scores.update(player=kept)
-    rewrite("session", reseat)
 
 
 @receiver(merged, sender=Game)
@@ -34,14 +29,14 @@ def move_sessions(old: Game, kept: Game, **_: Any) -> None:
     """Sessions keep the kind and scoring that they were played under."""
     differing = {name: getattr(old, name) for name in ("kind", "scoring") if getattr(old, name) != getattr(kept, name)}
 
-    def move(state: dict[str, Any]) -> None:
+    def pin(state: dict[str, Any]) -> None:
         if state["game"] == old.pk:
-            state.update({name: state[name] or value for name, value in differing.items()}, game=kept.pk)
+            state.update({name: state[name] or value for name, value in differing.items()})
 
     for name, value in differing.items():
         old.sessions.filter(**{name: ""}).update(**{name: value})
     old.sessions.update(game=kept)
-    rewrite("session", move)
+    rewrite(Entry.objects.filter(subject="session"), pin)
 
 
 anonymized.connect(scrub_names)

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from core.changelog import repoint
 from core.messages import Phrase, gettext_noop
 from core.signals import merge_proposed, merged
 from players.models import Member, Player
@@ -22,7 +21,6 @@ def check_merge(old: Player, kept: Player, **_: Any) -> Phrase | None:
 @receiver(merged, sender=Player)
 def move_account(old: Player, kept: Player, **_: Any) -> None:
     Member.objects.filter(player=old).update(player=kept)
-    repoint("member", old, kept)
     if old.adult_on and not kept.adult_on:
         kept.adult_on = old.adult_on
         kept.save()

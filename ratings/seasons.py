@@ -6,10 +6,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from core.changelog import save_logged
 from core.models import Club
-from core.writes import write_lock
+from core.writes import before_commit, write_lock
 from matches.models import Game
 from players.models import Member
 from ratings.leaderboards import FIGURES, board
+from ratings.ledger import Backlog
 from ratings.models import FinalStanding, Season, Standing
 from ratings.rulebook import Ladder
 
@@ -23,8 +24,9 @@ def games_in(season: Season) -> dict[int, str]:
 
 
 def close(club: Club, season: Season, actor: Member | None) -> None:
-    """Store the final tables. Later corrections, and earlier ones under the same write lock, are not in them."""
-    with write_lock():
+    """Store the final tables. Later corrections leave them as they are."""
+    with write_lock(), before_commit(Backlog) as backlog:
+        backlog.run()  # The tables must have what was written earlier in this transaction.
         season.refresh_from_db()
         if season.closed:
             return

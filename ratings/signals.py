@@ -9,7 +9,6 @@ from django.db.models import Model
 from django.db.models.signals import post_delete, post_migrate, post_save, pre_save
 from django.dispatch import receiver
 
-from core.changelog import repoint
 from core.commands import unapplied_migrations
 from core.messages import Phrase, gettext_noop
 from core.models import Club, Named
@@ -115,7 +114,6 @@ def keep_the_settings_of_the_kept(old: Named, kept: Named, **_: Any) -> None:
     else:
         for model in Rules, StartingRating:
             model.objects.filter(game=old.pk).delete()
-    repoint("startingrating", old, kept)
 
 
 @receiver(anonymized)

@@ -10,8 +10,10 @@
 
   function keep(event) {
     if (event) incomplete.hidden = empty.hidden = true;
+    // A draft keeps the version from before another editor's change, so that it is never saved without that in view.
+    const draft = { ...logForm.values(), ...form.querySelector("[data-opened]")?.dataset };
     // Each tab has its own draft. The copy that outlives the tab is that of whichever was typed in last.
-    if (!held) return void (sessionStorage[draftKey()] = localStorage[draftKey()] = JSON.stringify(logForm.values()));
+    if (!held) return void (sessionStorage[draftKey()] = localStorage[draftKey()] = JSON.stringify(draft));
     held.edited ||= Boolean(event);
     outbox.put(Object.assign(held, { values: logForm.values(), summary: logForm.summary(), state: "question" }));
   }

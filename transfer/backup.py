@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from base64 import b64encode
 from pathlib import Path
 from typing import IO, Any
 
@@ -53,11 +54,16 @@ def write_backup(file: IO[bytes], alias: str = "default") -> None:
             count = 0
             with archive.open(f"{label}.jsonl", "w") as member:
                 for chunk in chunks(rows.values_list(*columns).iterator(), ROWS_PER_LINE):
-                    member.write(json.dumps(chunk, default=str, separators=(",", ":")).encode() + b"\n")
+                    member.write(json.dumps(chunk, default=_text, separators=(",", ":")).encode() + b"\n")
                     count += len(chunk)
             tables[label] = {"columns": columns, "rows": count, "last_id": last_id(database, model)}
         manifest = {"format": FORMAT, "made_at": str(timezone.now()), "migrations": migrations, "tables": tables}
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+
+
+def _text(value: Any) -> str:
+    """As its field's `to_python` reads it back."""
+    return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
 def save_backup(path: Path) -> None:

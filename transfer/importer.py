@@ -19,8 +19,8 @@ from transfer.plan import Plan
 from transfer.readers.plays import Play, Reading
 
 CHUNK = 5000
-RESULT = ("player", "role", "score", "place", "outcome", "team", "tiebreak")
-"""What a corrected row replaces as a whole. A seat's other fields change only where the row has a value for them."""
+RESULT = {"player", "role", "score", "place", "outcome", "team", "tiebreak"}
+"""What a corrected row replaces as a whole. A seat's other fields change only if the sheet has a column for them."""
 
 
 class Step(NamedTuple):
@@ -99,7 +99,8 @@ class Job:
         for play, session in self.plan.corrected:
             if session in stored:
                 values = {name: getattr(play.record, name) for name in ("game", "played_at", "scoring")}
-                seats = [{name: getattr(seat, name) for name in RESULT} | r.stated(seat) for seat in play.record.seats]
+                known = RESULT | (r.SEAT_FIELDS.keys() & play.columns)
+                seats = [{name: getattr(seat, name) for name in known} for seat in play.record.seats]
                 store.change_session(session, r.build(values | {"seats": seats}, stored[session]), self.actor)
 
     def _mark(self, batch: Import, plays: list[tuple[Play, int]], fate: str) -> None:

@@ -100,9 +100,7 @@ def restore(backup: Backup, overwrite: bool = False) -> None:
             raise Refusal(gettext_noop("There is a club here already. Nothing was changed."))
         setup = Link.current(Link.SETUP)
         for model in apps.get_models(include_auto_created=True):
-            if model._meta.app_label not in LEFT_OUT - {
-                "sessions"
-            }:  # Every login ends: the accounts are other ones now.
+            if model._meta.app_label not in LEFT_OUT - {"sessions"}:  # Logins end: the accounts are other ones now.
                 delete_rows(model._base_manager.all())
         for model in models:
             current.load(model, "default")

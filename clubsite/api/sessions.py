@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Any, Literal, get_type_hints
 
+from django.db import transaction
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -162,6 +163,7 @@ def list_sessions(request: Any, filters: Query[SessionFilter]) -> Any:
 
 
 @router.post("/sessions", response=answers(201, Session))
+@transaction.atomic  # The answer is read after the replay, and before anyone else can write.
 def create_session(request: Any, data: NewSession, key: str = Header("", alias="Idempotency-Key")) -> Any:
     """Log a session. Sent again with the same Idempotency-Key, it answers with the same session."""
     content = _sent(data)
@@ -184,6 +186,7 @@ def get_session(request: Any, id: Path[Id]) -> Any:
 
 
 @router.put("/sessions/{id}", response=answers(200, Session))
+@transaction.atomic
 def replace_session(request: Any, id: Path[Id], data: NewSession) -> Any:
     """Correct a session. Its time and weight stay if they are left out."""
     with write_lock():

@@ -20,7 +20,7 @@ from core.translation import choices, say
 from matches import records as r
 from matches.checks import check_record
 from matches.fields import Choice, Flag, Text
-from matches.models import Game
+from matches.models import Game, records_of
 from players.models import Member, Player
 
 UNSAVED = 2**31 - 1000
@@ -30,6 +30,7 @@ BESIDE_THE_NAME = ("score", "place", "outcome")
 """A seat's other fields are under its ⋯."""
 
 AS_THE_GAME = [("", _("As the game"))]
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 _SEAT_KEY = re.compile(r"seats-([0-9]{1,4})-")
 
 
@@ -145,14 +146,15 @@ class SessionForm(forms.Form):
 
     def clean(self) -> None:
         """Sets `base`, the version that was opened, and if the form is valid, `record` and `rules`."""
-        data, self.base = self.cleaned_data, self._unsigned(self.data.get("opened", ""))
-        found = Player.find_all([seat.values["player"] for seat in self.seats])
+        data, (self.base, seated) = self.cleaned_data, self._unsigned(self.data.get("opened", ""))
+        found = Player.find_all([seat.values["player"] for seat in self.seats]) | seated
         seats = [self._clean_seat(typed, found) for typed in self.seats]
         try:
             game = self._clean_game(data) if "game" in data else None
             if game and self.is_valid():
-                values = self._details(data) | {"game": game.pk, "played_at": self._time(data), "seats": seats}
-                self.record, self.rules = r.build(values, self.base), game.rules
+                edited = self.base or (records_of([self.pk]).get(self.pk) if self.pk else None)
+                values = self._details(data, edited) | {"game": game.pk, "played_at": self._time(data), "seats": seats}
+                self.record, self.rules = r.build(values, edited), game.rules
                 names = {player.pk: player.name for player in found.values()}
                 check_record(self.record, self.rules, names | {pk: row.name for pk, row in self.new.items()})
         except Refusal as refusal:
@@ -168,15 +170,20 @@ class SessionForm(forms.Form):
 
     def _signed(self, stored: r.Record) -> str:
         """With its names, so that it follows a merge as the form's own inputs do."""
-        names = [list(Game.names([stored.game]).items()), list(Player.names(stored.players).items())]
-        return self.signer.sign_object([stored.to_json(), *names], compress=True)
+        names = Game.names([stored.game]), Player.names(stored.players)
+        ids = [{name: pk for pk, name in each.items()} for each in names]
+        return self.signer.sign_object([stored.to_json(), *ids], compress=True)
 
-    def _unsigned(self, text: str) -> r.Record | None:
+    def _unsigned(self, text: str) -> tuple[r.Record | None, dict[str, Player]]:
+        """The version that was opened, and its players by the names that they had then."""
         try:
-            record, games, players = self.signer.unsign_object(text)
+            record, game_ids, player_ids = self.signer.unsign_object(text)
         except signing.BadSignature:
-            return None
-        return r.Record.from_json(record).renumber(_ids_now(Game, games), _ids_now(Player, players))
+            return None, {}
+        unnamed = Player.objects.filter(anonymized=True).in_bulk(player_ids.values())
+        players = Player.find_all(list(player_ids)) | {n: unnamed[pk] for n, pk in player_ids.items() if pk in unnamed}
+        games = {game_ids[name]: game.pk for name, game in Game.find_all(list(game_ids)).items()}
+        return r.Record.from_json(record).renumber(games, {player_ids[n]: p.pk for n, p in players.items()}), players
 
     def _named(self, found: N | None, new: N, wanted: bool, field: str = "") -> N:
         """The stored row of this name, or the new one if the member asked for it."""
@@ -212,19 +219,17 @@ class SessionForm(forms.Form):
                 typed.errors[name] = say(refusal)
         return seat
 
-    def _details(self, data: dict[str, Any]) -> dict[str, Any]:
+    def _details(self, data: dict[str, Any], edited: r.Record | None) -> dict[str, Any]:
         """An input trims its text and changes its line breaks. That alone is no edit."""
         details = {}
         for name in r.DETAILS.keys() & data.keys():
             value = r.DEFAULTS[name] if data[name] in ("", None) else data[name]
+            was = getattr(edited, name, "")
             if isinstance(r.FIELDS[name], Text):
                 line_break = "\n" if isinstance(self.fields[name].widget, forms.Textarea) else ""
-                value, was = (
-                    re.sub(r"\r\n?|\n", line_break, text).strip() for text in (value, getattr(self.base, name, ""))
-                )
-                if value == was:
-                    continue
-            details[name] = value
+                value, was = (_LINE_BREAK.sub(line_break, text).strip() for text in (value, was))
+            if value != was:
+                details[name] = value
         return details
 
     def _time(self, data: dict[str, Any]) -> datetime | None:
@@ -240,12 +245,5 @@ def _seats_in(data: Mapping[str, Any]) -> list[SeatInput]:
     numbers = sorted({match[1] for key in data if (match := _SEAT_KEY.match(key))}, key=int)
     names = "player", "new", *r.SEAT_FIELDS
     typed = ({name: data.get(f"seats-{number}-{name}", "").strip() for name in names} for number in numbers)
-    filled = (
-        values for values in typed if any(text not in ("", r.DEFAULTS.get(name)) for name, text in values.items())
-    )
+    filled = (seat for seat in typed if any(text not in ("", r.DEFAULTS.get(name)) for name, text in seat.items()))
     return [SeatInput(number, values) for number, values in zip(range(r.MAX_SEATS + 1), filled)]
-
-
-def _ids_now(model: type[Named], names: list[Any]) -> dict[int, int]:
-    found = model.find_all([name for pk, name in names])
-    return {pk: found[name].pk for pk, name in names if name in found}

@@ -11,7 +11,6 @@ from clubsite.access import for_organizers, for_viewers
 from clubsite.forms.seasons import SeasonForm
 from clubsite.http import Request, locked_post, page_of, posted
 from core.changelog import delete_logged, save_logged
-from core.writes import write_lock
 from ratings import seasons
 from ratings.leaderboards import board
 from ratings.models import Season
@@ -55,17 +54,17 @@ def edit_season(request: Request, pk: int | None = None) -> HttpResponse:
 
 @for_organizers
 @require_POST
+@locked_post
 def change_season(request: Request, pk: int) -> HttpResponse:
-    with write_lock():
-        found = get_object_or_404(Season, pk=pk)
-        match request.POST.get("action"):
-            case "close":
-                seasons.close(request.club, found, request.user)
-            case "reopen":
-                seasons.reopen(found, request.user)
-            case "delete" if not found.closed:
-                delete_logged(found, request.user)
-                return redirect("seasons")
-            case _:
-                raise Http404
+    found = get_object_or_404(Season, pk=pk)
+    match request.POST.get("action"):
+        case "close":
+            seasons.close(request.club, found, request.user)
+        case "reopen":
+            seasons.reopen(found, request.user)
+        case "delete" if not found.closed:
+            delete_logged(found, request.user)
+            return redirect("seasons")
+        case _:
+            raise Http404
     return redirect(found)

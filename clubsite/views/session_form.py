@@ -65,14 +65,13 @@ def edit_session(request: Request, pk: int) -> HttpResponse:
         if not form.is_bound:
             return _show(request, form.showing(stored, stored), 200)
         if form.is_valid():
-            both = combine(form.base, form.record, stored)
-            if form.base != stored and not both.record == both.rival == stored:
-                return _show(
-                    request, form.showing(both.record, stored), 409, clash=Clash(pk, form.base, stored, both, form.new)
-                )
+            if stored not in (form.base, form.record):
+                both = combine(form.base, form.record, stored)
+                clash = Clash(pk, form.base, stored, both, form.new)
+                return _show(request, form.showing(both.record, stored), 409, clash=clash)
             changed = form.record != form.base
-            with write_lock():
-                store.change_session(pk, form.with_new_names(both.record), request.user)
+            with write_lock():  # A refusal then takes the new names back.
+                store.change_session(pk, form.with_new_names(form.record), request.user)
             return _saved(request, pk, changed)
     except store.Conflict as deleted:
         return _show(request, form, 409, refusal=deleted) if form.is_bound else redirect("session", pk)

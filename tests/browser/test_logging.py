@@ -283,8 +283,9 @@ def test_two_editors_keep_both_their_changes(phone, browse, olga):
     laptop.get_by_role("button", name="Save", exact=True).click()
     laptop.wait_for_url("**/?saved")
     seat(phone, "Cy").get_by_label("Score").fill("30")
-    phone.reload()
-    tap(phone, "Save")
-    expect(phone.get_by_role("alert").filter(has_text="Not saved yet")).to_contain_text("Bo 12")
+    for _ in range(2):  # A reload takes the other's change out of view, so saving shows it again.
+        phone.reload()
+        tap(phone, "Save")
+        expect(phone.get_by_role("alert").filter(has_text="Not saved yet")).to_contain_text("Bo 12")
     save(phone)
     assert latest_scores() == [1, 12, 30, 4]

@@ -151,17 +151,17 @@ def test_what_people_wrote_stays_text_and_pages_load_nothing_from_elsewhere(gaps
 
 
 @pytest.mark.parametrize(
-    ("template", "text", "page"),
+    ("template", "text", "address"),
     [
         ("sessions/session.html", "card.record.notes|linebreaksbr", "/sessions/{session}/"),
         ("sessions/session.html", "card.record.location", "/sessions/{session}/"),
         ("sessions/session.html", "remark", "/sessions/{session}/"),
         ("session_form/seat.html", "input.value", "/sessions/{session}/edit/"),
-        ("session_form/clash.html", 'theirs|default:"–"|linebreaksbr', "conflict"),
+        ("session_form/clash.html", 'theirs|default:_("(none)")|linebreaksbr', "conflict"),
         ("history/differences.html", "before", "/manage/changes/"),
         ("seasons/list.html", "season.name", "/seasons/"),
     ],
 )
-def test_text_that_is_not_escaped_is_seen(gaps, olga, plant, template, text, page):
+def test_text_that_is_not_escaped_is_seen(gaps, olga, plant, template, text, address):
     plant(template, "{{ " + text + " }}", "{{ " + text.partition("|")[0] + "|safe }}")
-    assert page in unescaped_pages(gaps, olga)
+    assert address in unescaped_pages(gaps, olga)

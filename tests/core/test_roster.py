@@ -1,11 +1,15 @@
 """No app is forgotten by a merge, an anonymizing or a backup. These tests go by Django's registry of models."""
 
+import re
+from datetime import timedelta
+
 import pytest
 from django.apps import apps
 from django.test import modify_settings
 
+from core.changelog import save_logged
 from core.messages import Refusal
-from core.models import Club
+from core.models import Club, Entry
 from core.roster import merge
 from players.anonymization import anonymize
 from players.models import Member, Player, Token
@@ -30,7 +34,7 @@ def club(olga):
     old = account("old").player
     play({"Old": 1, "Bo": 0}, "Old", actor=olga)
     Rules.objects.create(game=game("Old"), system="classic")
-    StartingRating.objects.create(player=old, game=game("Old"), system="elo", rating=900)
+    save_logged(StartingRating(player=old, game=game("Old"), system="elo", rating=900), olga)
     season = Season.objects.create(name="Spring", first_day=MONDAY.date(), last_day=MONDAY.date())
     seasons.close(Club.objects.load(), season, olga)
     Import.objects.create(title="plays.csv", players=[old.pk], games=[game("Old").pk])
@@ -46,6 +50,7 @@ def references(row):
             if field.related_model is type(row) or field.name in (kind, f"{kind}s"):
                 values = model._base_manager.values_list(field.attname, flat=True)
                 found[str(field)] = row.pk in values or [row.pk] in values
+    found["the change log"] = bool(re.search(rf"'{kind}': {row.pk}\b", str(list(Entry.objects.values()))))
     return found
 
 
@@ -83,11 +88,14 @@ def trophies(transactional_db, run):
 
 
 def test_a_new_app_is_backed_up(trophies, run, tmp_path):
-    trophies.create(winner=player("Ann")).games.add(game())
+    trophy = trophies.create(winner=player("Ann"), picture=b"\xff\0", held_for=timedelta(days=2, seconds=5))
+    trophy.games.add(game())
     run("backup", tmp_path / "club.zip")
     trophies.create(winner=player("Bo"))
     run("restore", tmp_path / "club.zip", "--overwrite")
     assert list(trophies.values_list("winner__name", "games__name")) == [("Ann", "Azul")]
+    restored = trophies.get(pk=trophy.pk)
+    assert (bytes(restored.picture), restored.held_for) == (trophy.picture, trophy.held_for)
 
 
 @pytest.mark.parametrize("find", [player, game])

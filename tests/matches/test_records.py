@@ -103,7 +103,10 @@ def test_anonymizing_looks_through_each_text(olga, name):
 def test_an_entry_older_than_a_field_reads_and_leaves_it_alone(as_olga, name):
     session = store.add_session(replace(plain(), game=game("Go").pk), None)
     store.change_session(session.pk, with_a(name), None)
-    rewrite("session", lambda state: [holder.pop(name, None) for holder in (state, *state["seats"])])
+    rewrite(
+        Entry.objects.filter(subject="session"),
+        lambda state: [holder.pop(name, None) for holder in (state, *state["seats"])],
+    )
     assert as_olga.get(session.get_absolute_url()).status_code == 200
     if name != "role":  # Without it, no seat would be a guest's.
         store.revert(Entry.objects.get(action="changed"), None)
@@ -135,3 +138,10 @@ def test_form_api_and_files_tidy_a_team_alike(as_ann, ann, load):
     load(f"Date,Game,Player,Score,Team\n2024-03-04,Azul,Ann,3,{team}")
     load(bgstats({"usesTeams": True, "playerScores": [seat(1, "4", team=team)]}))
     assert list(Score.objects.values_list("team", flat=True)) == ["Café Red"] * 4
+
+
+def test_a_corrected_row_clears_what_the_sheet_has_a_column_for(load):
+    sheet = "Date,Game,Player,Score,Left\n2024-03-04,Azul,Ann,61,\n2024-03-04,Azul,Bo,"
+    for bo in ("40,yes", "70,no"):
+        load(sheet + bo, options="--corrections apply --column walked_out=Left")
+    assert [(seat.score, seat.walked_out) for seat in sessions()[0].seats] == [(61, False), (70, False)]

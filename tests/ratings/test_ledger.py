@@ -21,7 +21,7 @@ from matches import records as r
 from matches import store
 from matches.models import Game, Score, Session
 from matches.results import judge
-from ratings import audit, leaderboards, ledger, previews
+from ratings import audit, leaderboards, ledger, previews, seasons
 from ratings.models import Change, Rules, Season, Standing, StartingRating
 from ratings.systems import SYSTEMS
 from tests.helpers import MONDAY, game, play, player, record, stored_ratings
@@ -298,3 +298,11 @@ def test_a_shell_cannot_store_a_score_that_is_not_finite(score):
 def test_a_shell_cannot_store_a_future_date():
     with pytest.raises(Refusal, match="future"):
         Session.objects.create(game=game(), played_at=MONDAY.replace(year=2199))
+
+
+def test_a_season_closed_in_the_transaction_that_filled_it_has_its_table():
+    with write_lock():
+        play({"A": 5, "B": 3})
+        season = Season.objects.create(name="Monday", first_day=MONDAY.date(), last_day=MONDAY.date())
+        seasons.close(Club.objects.load(), season, None)
+    assert sorted(season.finals.filter(game=0).values_list("rating", flat=True)) == [984, 1016]

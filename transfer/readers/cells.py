@@ -138,8 +138,7 @@ _LENIENT: dict[str, Callable[[str], Any]] = {
 
 def values(texts: dict[str, str]) -> dict[str, Any]:
     """What these cells say for the fields of a record that they are named by. An empty one says nothing."""
-    found = {name: _value(name, text) for name, text in texts.items() if text}
-    return {name: value for name, value in found.items() if value is not None and value != ""}
+    return {name: value for name, text in texts.items() if text and (value := _value(name, text)) not in (None, "")}
 
 
 def _value(name: str, text: str) -> Any:

@@ -1,7 +1,7 @@
 """What every reader makes of a file: plays with their names, and what is wrong or unclear."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
@@ -76,6 +76,7 @@ class Play:
     keys: tuple[str, ...] = ()  # The same in every file that holds this play.
     content: str = ""  # For a play known by its content: a word for its date, its game, and each name and result.
     source: str = ""  # Identical plays from one source are rematches.
+    columns: Collection[str] = ()  # A sheet's, by role.
     settled: bool = False  # The site's own export says how it was scored; other plays go through `scoring.settle`.
 
 

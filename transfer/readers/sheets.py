@@ -165,7 +165,7 @@ class Sheet:
             notes = dict.fromkeys(cells.plain(line.cells[self.at["notes"]]) for line in group)
             record.notes = "\n".join(filter(None, notes))
         content = self.reading.content_of(record, moment.isoformat() if line.when else "")
-        return Play(self.reading.file, group[0].number, record, (), content, self.source, self.own)
+        return Play(self.reading.file, group[0].number, record, (), content, self.source, self.at, self.own)
 
     def _record(self, line: Line, moment: date | datetime) -> r.Record:
         def cell(role: str) -> str:
@@ -194,7 +194,9 @@ class Sheet:
             seat: dict[str, Any] = {"player": None}
             if given.get("role", r.PLAYER).casefold() == r.PLAYER:
                 if name in cells.NOTHING and not (self.own and name):
-                    if result := next((text for text in given.values() if text not in cells.NO), ""):
+                    if result := next(
+                        (text for text in given.values() if text not in cells.NO and text != r.PLAYER), ""
+                    ):
                         raise Refusal(gettext_noop("The result “%(text)s” has no player's name."), text=result[:40])
                     continue
                 name = self.table.headers[chair.name] if chair.role == "results" else name

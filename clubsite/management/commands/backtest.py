@@ -34,9 +34,8 @@ class Command(commands.Command):
 
 def _predictions() -> Iterator[list[Any]]:
     """Before each rated session, the chance that each player finishes ahead of each rival."""
-    numbers = {
-        pk: n for n, pk in enumerate(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True), 1)
-    }
+    in_order = Session.objects.order_by("played_at", "pk").values_list("pk", flat=True)
+    numbers = {pk: number for number, pk in enumerate(in_order, 1)}
     names, forecast = dict(Player.objects.values_list("pk", "name")), Forecast()
     yield ["session", "player", "rival", "chance"]
     for pk, session in rated_sessions():

@@ -1,11 +1,15 @@
 """Someone saves a session while another has its form open."""
 
+from concurrent.futures import ThreadPoolExecutor, wait
+
 import pytest
+from django.db import connection
 
 from core.models import Entry
 from core.roster import merge
 from matches import store
 from matches.models import Score, Session
+from players.anonymization import anonymize
 from players.models import Player
 from tests.clubsite.forms import edit, form_in, log, opened, seat_values
 from tests.helpers import player
@@ -104,3 +108,32 @@ def test_a_form_that_does_not_say_what_it_opened_overwrites_nothing(as_ann, sess
     signed = {"none": "", "garbled": "a:b", "another session's": opened(as_ann, log(as_ann, TWO))["opened"]}[whose]
     stopped = edit(as_ann, session, {"Ann": 6}, opened=signed)
     assert (stopped.context["clash"].conflicts, scores(session)) == ([("Result", "Ann 5", "Ann 6")], TWO)
+
+
+def test_nobody_writes_between_the_comparing_and_the_saving(transactional_db, as_ann, as_bo, session, monkeypatch):
+    late, save = opened(as_bo, session) | {"notes": "His"}, store.change_session
+
+    def race(*arguments):
+        monkeypatch.setattr(store, "change_session", save)
+        rival.append(pool.submit(lambda: (send(as_bo, session, late).status_code, connection.close())))
+        wait(rival, timeout=0.3)
+        return save(*arguments)
+
+    monkeypatch.setattr(store, "change_session", race)
+    with ThreadPoolExecutor() as pool:
+        rival = []
+        edit(as_ann, session, {"Ann": 6})
+    assert (rival[0].result(), scores(session)["Ann"]) == ((409, None), 6)
+
+
+def test_taking_back_an_edit_whose_answer_was_lost_is_not_passed_off_as_saved(as_ann, session):
+    values = opened(as_ann, session) | {"seats-0-score": 6}
+    send(as_ann, session, values | {"seats-1-score": 30})
+    assert send(as_ann, session, values).context["clash"].changes == [("Result", "Ann 5, Bo 3", "Ann 6, Bo 30")]
+
+
+def test_an_open_form_follows_an_anonymizing(as_bo, session, olga):
+    late = opened(as_bo, session) | {"seats-1-score": 8}
+    anonymize(ann := player("Ann"), olga)
+    assert send(as_bo, session, late).status_code == 302
+    assert scores(session) == {f"Former player {ann.pk}": 5, "Bo": 8}

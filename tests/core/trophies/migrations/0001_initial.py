@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 from django.db import migrations, models
 
 
@@ -8,7 +10,9 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "Trophy",
             [
-                ("id", models.AutoField(primary_key=True)),
+                ("id", models.UUIDField(primary_key=True, default=uuid4)),
+                ("picture", models.BinaryField(null=True)),
+                ("held_for", models.DurationField(null=True)),
                 ("winner", models.ForeignKey("players.Player", models.CASCADE, related_name="+")),
                 ("games", models.ManyToManyField("matches.Game", related_name="+")),
             ],
