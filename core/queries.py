@@ -69,11 +69,8 @@ def insert_rows(
             return
         for batch in chunks(rows, 999 // len(columns)):
             # The driver binds None several times slower than a number, so columns with nothing else are left out.
-            filled = {
-                column: values
-                for column, values in zip(columns, zip(*batch))
-                if any(values) or values.count(None) < len(batch)
-            }
+            by_column = zip(columns, zip(*batch))
+            filled = {name: values for name, values in by_column if any(values) or values.count(None) < len(batch)}
             marks = ", ".join([f"({', '.join('?' * len(filled))})"] * len(batch))
             values = list(chain.from_iterable(zip(*filled.values())))
             database.connection.execute(f"INSERT INTO {table} ({', '.join(filled)}) VALUES {marks}", values)

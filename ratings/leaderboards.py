@@ -117,10 +117,8 @@ def board_with_trends(club: Club, game: int = 0, season: Season | None = None, u
 
 def add_trails(lines: list[Line], ladder: Ladder, until: Position = NOW) -> None:
     trails = {line.player: line.trail for line in lines}
-    for change in sorted(
-        changes_before(ladder, until, trails, ("player", "sessions", "prior", "rating"), TRAIL),
-        key=attrgetter("sessions"),
-    ):
+    changes = changes_before(ladder, until, trails, ("player", "sessions", "prior", "rating"), TRAIL)
+    for change in sorted(changes, key=attrgetter("sessions")):
         trails[change.player] += [change.rating] if trails[change.player] else [change.prior, change.rating]
 
 

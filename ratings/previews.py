@@ -110,9 +110,8 @@ def board_after(club: Club, book: Rulebook, game: int, results: Iterable[Any], i
     """What these rated results, in playing order, would give under a rulebook. `inactive` has all their players."""
     states, names = book.contenders(Ladder(game), inactive), Player.names(inactive)
     deque(replay(book.system(Ladder(game)), states, results), maxlen=0)
-    lines = [
-        Line.of(pk, names.get(pk, ""), state, None, inactive[pk]) for pk, state in states.items() if state.sessions
-    ]
+    rated = {pk: state for pk, state in states.items() if state.sessions}
+    lines = [Line.of(pk, names.get(pk, ""), state, None, inactive[pk]) for pk, state in rated.items()]
     return ranked(lines, club.min_sessions)
 
 

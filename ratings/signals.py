@@ -73,10 +73,9 @@ def saving(sender: type[Model], instance: Any, **_: Any) -> None:
 
 def saved(sender: type[Model], instance: Any, **_: Any) -> None:
     if stored := instance.__dict__.pop("_stored"):
-        watched = WATCHED[sender][0] or set()
-        changed(
-            sender, [stored, instance], {name for name in watched if getattr(stored, name) != getattr(instance, name)}
-        )
+        watched, _outdate = WATCHED[sender]
+        differing = {name for name in watched or () if getattr(stored, name) != getattr(instance, name)}
+        changed(sender, [stored, instance], differing)
     else:
         changed(sender, [instance])
 

@@ -122,12 +122,10 @@ def winning_scores(game: int) -> dict[str, float]:
 def game_tallies(game: int) -> dict[str, Tally]:
     """The club's outcomes in a game's cooperative and solo sessions."""
     sessions = Result.objects.filter(game=game, seat=0).exclude(kind=r.COMPETITIVE)
-    rows = sessions.values_list("kind", "outcome").annotate(Count("game"))
-    tallies = {
-        kind: Tally("".join(outcome[:1] * count for each, outcome, count in rows if each == kind))
-        for kind in (r.COOPERATIVE, r.SOLO)
-    }
-    return {kind: tally for kind, tally in tallies.items() if tally.played}
+    letters = {r.COOPERATIVE: "", r.SOLO: ""}
+    for kind, outcome, count in sessions.values_list("kind", "outcome").annotate(Count("game")):
+        letters[kind] += outcome[:1] * count
+    return {kind: Tally(text) for kind, text in letters.items() if text}
 
 
 def overall_changes(sessions: Iterable[int]) -> dict[int, dict[int, float]]:

@@ -190,9 +190,8 @@ def get_session(request: Any, id: Path[Id]) -> Any:
 def replace_session(request: Any, id: Path[Id], data: NewSession) -> Any:
     """Correct a session. Its time and weight stay if they are left out."""
     with write_lock():
-        store.change_session(
-            id, _record(data, get_object_or_404(models.Session, pk=id).record()), request.auth, data.version
-        )
+        stored = get_object_or_404(models.Session, pk=id).record()
+        store.change_session(id, _record(data, stored), request.auth, data.version)
     return _one(request, id)
 
 

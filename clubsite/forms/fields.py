@@ -99,10 +99,11 @@ class QuickSelect(forms.Select):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         rows = ((key, " selected" * (str(key) == str(value)), str(label)) for key, label in self.choices)
-        options = _repeated('<option value="{}"{}>{}</option>', rows)
-        return format_html(
-            '<select name="{}"{}>{}</select>', name, flatatt(self.build_attrs(self.attrs, attrs)), options
+        options, attributes = (
+            _repeated('<option value="{}"{}>{}</option>', rows),
+            flatatt(self.build_attrs(self.attrs, attrs)),
         )
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
 
 
 class _NamesOnly(ModelChoiceIterator):

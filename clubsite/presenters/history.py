@@ -116,10 +116,8 @@ class Clash:
 def describe_entries(entries: Iterable[Entry]) -> list[Change]:
     """The caller has selected the actors with the entries. It takes a fixed number of queries."""
     entries = list(entries)
-    states = [
-        state for each in entries for state in (each.before, each.after, {each.subject: each.subject_id}) if state
-    ]
-    names = _names(states)
+    states = [state for each in entries for state in (each.before, each.after) if state]
+    names = _names(states + [{each.subject: each.subject_id} for each in entries])
     return [_describe(entry, names) for entry in entries]
 
 

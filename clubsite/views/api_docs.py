@@ -50,8 +50,5 @@ def _reference() -> dict[str, Any]:
 
 
 def page(request: Request) -> HttpResponse:
-    return render(
-        request,
-        "api_docs/reference.html",
-        _reference() | {"address": public_url(request, reverse("api:api-root").rstrip("/"))},
-    )
+    address = public_url(request, reverse("api:api-root").rstrip("/"))
+    return render(request, "api_docs/reference.html", _reference() | {"address": address})

@@ -45,9 +45,8 @@ def setup_restore(request: Request, token: str) -> HttpResponse:
             restore(Backup(form.cleaned_data["backup"]))
             messages.success(request, _("The club is restored."))
             return redirect("login") if Member.objects.organizers() else redirect("setup", token)
-    return render(
-        request, "backups/restore.html", {"title": _("Restore a backup"), "form": form, "submit": _("Restore")}
-    )
+    context = {"title": _("Restore a backup"), "form": form, "submit": _("Restore")}
+    return render(request, "backups/restore.html", context)
 
 
 @for_members

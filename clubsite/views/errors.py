@@ -58,8 +58,7 @@ def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
     said = any(words in str(error).lower() for words in ("disk is full", "no space left"))
     full = said or (settings.DATA_DIR.exists() and shutil.disk_usage(settings.DATA_DIR).free < 2**20)
     advice = _("Nothing was half saved. Try again soon, and tell an organizer if it lasts.")
-    response = _page(
-        request, 503, _("The server's disk is full") if full else _("The database is not answering"), advice
-    )
+    title = _("The server's disk is full") if full else _("The database is not answering")
+    response = _page(request, 503, title, advice)
     response["Retry-After"] = "5"
     return response

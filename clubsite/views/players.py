@@ -69,7 +69,7 @@ def player(request: Request, pk: int) -> HttpResponse:
 
 def _rivals(counts: Counter[int], career: stats.Career) -> list[tuple[int, str, int, int]]:
     top = [pk for pk, count in counts.most_common(3)]
-    names = Player.names(set(top))
+    names = Player.names(top)
     return [(pk, names.get(pk, ""), career.beat[pk], career.lost_to[pk]) for pk in top]
 
 

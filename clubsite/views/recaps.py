@@ -59,11 +59,8 @@ def _facts(span: range, season: Season | None) -> list[tuple[str, str]]:
     if (upset := stats.biggest_upset(span)) and (card := load_card(upset.session)):
         sides = zip(card.verdict.rated_sides, map(float, upset.chances.split()))
         side, chance = max(sides, key=lambda pair: pair[0].points or 0)
-        values = {
-            "name": ", ".join(card.names[pk] for pk in side.players),
-            "game": card.game,
-            "chance": percent(chance),
-        }
+        winners = ", ".join(card.names[pk] for pk in side.players)
+        values = {"name": winners, "game": card.game, "chance": percent(chance)}
         facts.append((_("Biggest upset"), _("%(name)s at %(game)s, with a chance of %(chance)s") % values))
     records = stats.records_broken(span)[:RECORDS]
     names = Player.names([record.player for record in records])

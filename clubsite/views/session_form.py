@@ -104,9 +104,8 @@ def _prefilled(request: Request) -> r.Record:
     """A rematch (`again`), or a `game` and each `player`, with a `team` each if there are teams."""
     for last in records_of(ids_in(request, "again")).values():
         seats = [{"player": seat.player, "role": seat.role, "team": seat.team} for seat in last.seats]
-        return r.build(
-            {name: getattr(last, name) for name in ("game", "kind", "scoring", "friendly")} | {"seats": seats}
-        )
+        alike = {name: getattr(last, name) for name in ("game", "kind", "scoring", "friendly")}
+        return r.build(alike | {"seats": seats})
     teams = chain(request.GET.getlist("team"), repeat(""))
     seats = [{"player": pk, "team": team} for pk, team in zip(ids_in(request, "player")[: r.MAX_SEATS], teams)]
     return r.build({"game": next(iter(ids_in(request, "game")), 0), "seats": seats})
@@ -129,10 +128,6 @@ def _show(request: Request, form: SessionForm, status: int, **context: Any) -> H
         "games": [(game.name, game.kind, game.scoring) for game in recent_first(Game, "kind", "scoring")],
         "players": [player.name for player in recent_first(Player, leading=request.user.player_id)],
     }
-    context |= {
-        "form": form,
-        "roster": roster,
-        "duplicates": context.get("duplicate") and load_cards([context["duplicate"]]),
-    }
-    context["title"] = _("Edit the session") if form.pk else _("Log a session")
+    context |= {"title": _("Edit the session") if form.pk else _("Log a session"), "form": form, "roster": roster}
+    context["duplicates"] = context.get("duplicate") and load_cards([context["duplicate"]])
     return render(request, "session_form/form.html", context, status=status)

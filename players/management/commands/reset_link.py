@@ -14,6 +14,5 @@ class Command(commands.Command):
         parser.add_argument("username")
 
     def handle(self, username: str, **options: Any) -> str:
-        return (Club.objects.load().public_address or "http://127.0.0.1:8000") + reset_path(
-            Member.objects.named(username)
-        )
+        address = Club.objects.load().public_address or "http://127.0.0.1:8000"
+        return address + reset_path(Member.objects.named(username))
