@@ -93,6 +93,10 @@ class Named(LockedModel):
         return dict(cls.objects.filter(pk__in=ids).values_list("pk", "name"))
 
     @classmethod
+    def matching(cls, text: str) -> models.QuerySet[Self]:
+        return cls.objects.filter(search__contains=search_key(text))
+
+    @classmethod
     def find(cls, name: str) -> Self | None:
         """The one with this name, or else the one that used to have it."""
         return cls.find_all([name]).get(name)

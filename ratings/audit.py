@@ -8,7 +8,6 @@ from operator import attrgetter
 from django.db.models import QuerySet
 
 from core.queries import chunks
-from core.writes import write_lock
 from matches.models import Session
 from ratings.ledger import BATCH, fresh_results
 from ratings.models import Change, Result, Standing
@@ -16,13 +15,8 @@ from ratings.replay import STANDING, ChangeRow, ResultRow, replay
 from ratings.rulebook import Ladder, Rulebook
 
 
-def differences() -> list[str]:
+def differences() -> Iterator[str]:
     """One line for each table and ladder that is wrong. The replay reads sessions and settings, never the ledger."""
-    with write_lock():
-        return list(_differences())
-
-
-def _differences() -> Iterator[str]:
     book, results, rated = Rulebook(), [], defaultdict(list)
     for chunk in chunks(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True), BATCH):
         fresh = fresh_results(chunk)

@@ -43,9 +43,8 @@ def _refusing_damage() -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        raise Refusal(
-            gettext_noop("This file is damaged, or is not a Clubsite backup. Nothing was changed.")
-        ) from error
+        text = gettext_noop("This file is damaged, or is not a Clubsite backup. Nothing was changed.")
+        raise Refusal(text) from error
 
 
 class Backup:

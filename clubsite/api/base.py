@@ -13,7 +13,7 @@ from clubsite.http import as_ids
 from core.messages import Refusal, gettext_noop
 from core.models import Named
 from core.moments import FIRST_DAY, LAST_DAY
-from core.names import MAX_NAME, search_key
+from core.names import MAX_NAME
 from core.queries import MAX_ID
 from core.roster import N, get_named
 from matches.fields import MAX_SCORE
@@ -98,7 +98,7 @@ def in_address(model: type[Named], text: str | None, field: str) -> int:
 
 
 def search_named(model: Any, schema: Any, search: Search) -> dict[str, Any]:
-    found = model.objects.filter(search__contains=search_key(search.q)).order_by("pk").values(*schema.model_fields)
+    found = model.matching(search.q).order_by("pk").values(*schema.model_fields)
     return paged(window(found, search), search)
 
 

@@ -12,20 +12,16 @@ from matches.records import MAX_SEATS
 
 MAX_TABLES = 50
 USUAL_SIZE = 4
+MODES = {
+    "similar": _("Tables of similar strength"),
+    "mixed": _("Evenly mixed tables"),
+    "teams": _("Two balanced teams"),
+}
 
 
 class PlanForm(forms.Form):
     players = PlayersField(_("Who came"), MAX_SEATS)
-    mode = forms.ChoiceField(
-        label=_("Seat them as"),
-        choices=[
-            ("similar", _("Tables of similar strength")),
-            ("mixed", _("Evenly mixed tables")),
-            ("teams", _("Two balanced teams")),
-        ],
-        widget=forms.RadioSelect,
-        initial="similar",
-    )
+    mode = forms.ChoiceField(label=_("Seat them as"), choices=MODES, widget=forms.RadioSelect, initial="similar")
 
     def __init__(self, data: Any) -> None:
         super().__init__(data or None)

@@ -100,17 +100,20 @@ class Clash:
     def __init__(
         self, pk: int, opened: r.Record | None, stored: r.Record, both: Combined, new: dict[int, Named]
     ) -> None:
-        states = [record.to_json() for record in (opened or stored, stored, *both)]
-        unsaved = {pk: row.name for pk, row in new.items()}
-        names = {subject: {**found, **unsaved} for subject, found in _names(states).items()}
-        self.changes = _differences(_session(opened or stored, names), _session(stored, names))
+        found = _names([record.to_json() for record in (opened or stored, stored, *both)])
+        names = {subject: {**known, **{pk: row.name for pk, row in new.items()}} for subject, known in found.items()}
+        self.changes = _compared(opened or stored, stored, names)
+        self.conflicts = _compared(both.rival, both.record, names)
         latest = Entry.objects.about("session", pk).filter(after__isnull=False).first()
         self.entry = latest if self.changes and latest and r.Record.from_json(latest.after) == stored else None
-        mine, theirs = both
-        own, other = ([seat for seat in one.seats if seat not in rival.seats] for one, rival in (both, both[::-1]))
-        if own or other:  # Only the seats in dispute, unless it is their order or their number.
-            mine, theirs = replace(mine, seats=own), replace(theirs, seats=other)
-        self.conflicts = _differences(_session(theirs, names), _session(mine, names))
+
+
+def _compared(one: r.Record, other: r.Record, names: Names) -> Differences:
+    """Of the seats, only those that differ, unless it is their order or their number that does."""
+    gone, come = ([seat for seat in a.seats if seat not in b.seats] for a, b in ((one, other), (other, one)))
+    if gone or come:
+        one, other = replace(one, seats=gone), replace(other, seats=come)
+    return _differences(_session(one, names), _session(other, names))
 
 
 def describe_entries(entries: Iterable[Entry]) -> list[Change]:

@@ -22,7 +22,7 @@ def board_context(request: Request, choice: BoardChoice, size: int = 50) -> dict
     everyone = choice.lines(request.club)
     search, sort = search_key(request.GET.get("q", "")), request.GET.get("sort", "")
     if search:
-        found = set(Player.objects.filter(search__contains=search).values_list("pk", flat=True))
+        found = set(Player.matching(search).values_list("pk", flat=True))
         lines = [line for line in everyone if line.player in found]
     else:
         lines = [line for line in everyone if not line.inactive or request.GET.get("inactive")]

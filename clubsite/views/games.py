@@ -12,7 +12,6 @@ from clubsite.http import Request, locked_post, page_of, posted, refusals_on, re
 from clubsite.presenters.charts import rating_chart
 from clubsite.presenters.leaderboards import board_context
 from clubsite.presenters.sessions import load_cards
-from core.names import search_key
 from core.roster import save_named
 from matches import records as r
 from matches.models import Game, Session
@@ -25,7 +24,7 @@ CHARTED_LEADERS = 5
 
 @for_viewers
 def game_list(request: Request) -> HttpResponse:
-    found = Game.objects.filter(search__contains=search_key(request.GET.get("q", "")))
+    found = Game.matching(request.GET.get("q", ""))
     if (kind := request.GET.get("kind")) in r.KINDS:
         found = found.filter(kind=kind)
     played = dict(Session.objects.values_list("game").annotate(Count("pk")))

@@ -13,7 +13,6 @@ from clubsite.forms.players import AnonymizeForm, PairForm, PlayerForm
 from clubsite.http import Request, ids_in, locked_post, page_of, posted, refusals_on, render_page
 from clubsite.presenters.charts import rating_chart
 from clubsite.presenters.sessions import load_cards
-from core.names import search_key
 from core.roster import save_named
 from matches import records as r
 from matches.models import Game
@@ -29,8 +28,7 @@ GAMES_PER_PAGE = 20
 
 @for_viewers
 def player_list(request: Request) -> HttpResponse:
-    found = Player.objects.filter(search__contains=search_key(request.GET.get("q", "")))
-    page = page_of(request, found.order_by("archived", "search"))
+    page = page_of(request, Player.matching(request.GET.get("q", "")).order_by("archived", "search"))
     stored = Standing.objects.filter(ladder=0, player__in=[player.pk for player in page])
     standings = {row.player: row for row in stored}
     rows = [(player, standings.get(player.pk)) for player in page]

@@ -39,11 +39,6 @@ def site(request, vendor, tmp_path):
 
 
 @pytest.fixture
-def report(request, capsys):
-    """Prints a test's figures."""
-
-    def report(**figures):
-        with capsys.disabled():
-            print(f"\n{request.node.name}: {', '.join(f'{name} {figure}' for name, figure in figures.items())}")
-
-    return report
+def report(request):
+    """Prints a test's figures, which pytest shows with `-rP`."""
+    return lambda **figures: print(f"{request.node.name}: {', '.join(f'{name} {n}' for name, n in figures.items())}")

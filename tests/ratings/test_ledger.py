@@ -165,7 +165,7 @@ class Histories(RuleBasedStateMachine):
 
     @invariant()
     def equals_a_fresh_replay(self):
-        assert audit.differences() == []
+        assert list(audit.differences()) == []
 
     @invariant()
     def ranks_agree_on_every_page(self):

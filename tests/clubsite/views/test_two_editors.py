@@ -23,7 +23,7 @@ def test_the_second_editor_sees_the_first_ones_change(as_ann, as_bo):
     edit(as_ann, session, {"Ann": 77})
     stopped = as_bo.post(f"/sessions/{session.pk}/edit/", late)
     assert stopped.status_code == 409
-    assert "Ann 77, Bo 3" in stopped.text
+    assert "<del>Ann 5</del> → Ann 77" in stopped.text
     assert session.record().seats[0].score == 77
     as_bo.post(f"/sessions/{session.pk}/edit/", form_in(stopped))
     assert (session.record().notes, [seat.score for seat in session.record().seats]) == ("Mine", [77, 4])
