@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from math import isclose
 from operator import attrgetter
 
+from django.db import connection
 from django.db.models import QuerySet
 
-from core.queries import chunks
+from core.queries import chunks, snapshot
 from matches.models import Session
 from ratings.ledger import BATCH, fresh_results
 from ratings.models import Change, Result, Standing
@@ -15,8 +16,13 @@ from ratings.replay import STANDING, ChangeRow, ResultRow, replay
 from ratings.rulebook import Ladder, Rulebook
 
 
-def differences() -> Iterator[str]:
+def differences() -> list[str]:
     """One line for each table and ladder that is wrong. The replay reads sessions and settings, never the ledger."""
+    with snapshot(connection):
+        return list(_differences())
+
+
+def _differences() -> Iterator[str]:
     book, results, rated = Rulebook(), [], defaultdict(list)
     for chunk in chunks(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True), BATCH):
         fresh = fresh_results(chunk)

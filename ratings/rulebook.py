@@ -75,9 +75,8 @@ class Rulebook:
         known = {c.player: Contender(c.rating, c.deviation, c.volatility, c.sessions, c.wins, c.at) for c in latest}
         system, found = self.system(ladder), {}
         for player in players:
-            found[player] = known.get(player) or system.newcomer(
-                None if ladder.season else self._starts.get((ladder.game, system.name, player))
-            )
+            start = None if ladder.season or player in known else self._starts.get((ladder.game, system.name, player))
+            found[player] = known.get(player) or system.newcomer(start)
             if "junior" in system.reads:
                 found[player].adult_at = self._adult_at.get(player)
         return found

@@ -53,9 +53,8 @@ class Plan:
 
         self.duplicates = self.history.duplicates(self.added, club.zone)
         self.doubles = [each for each in self.duplicates if self._decision(each, choices.duplicates) != ADD]
-        self.corrections = self.history.corrections(
-            _without(self.added, self.duplicates), {each.session for each in self.duplicates}
-        )
+        taken = {each.session for each in self.duplicates}
+        self.corrections = self.history.corrections(_without(self.added, self.duplicates), taken)
         decided = [(each, self._decision(each, choices.corrections)) for each in self.corrections]
         self.corrected = [each for each, decision in decided if decision == APPLY]
         declined = [each for each, decision in decided if decision not in (APPLY, ADD)]

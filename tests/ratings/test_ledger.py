@@ -165,7 +165,7 @@ class Histories(RuleBasedStateMachine):
 
     @invariant()
     def equals_a_fresh_replay(self):
-        assert list(audit.differences()) == []
+        assert audit.differences() == []
 
     @invariant()
     def ranks_agree_on_every_page(self):

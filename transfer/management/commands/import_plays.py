@@ -88,10 +88,8 @@ class Command(commands.Command):
             pairs = (f"“{names.named[at].name}” and “{other}”" for at, other in names.lookalikes().items())
             self.section("Kept apart, though they look alike (organizers can merge them)", pairs)
         self.section("Cannot be sessions", map(_line, reading.skipped))
-        for title, repeats in (
-            ("Likely duplicates (--duplicates add keeps them)", plan.doubles),
-            ("Corrected", plan.corrected),
-        ):
+        doubles = "Likely duplicates (--duplicates add keeps them)"
+        for title, repeats in ((doubles, plan.doubles), ("Corrected", plan.corrected)):
             remarks = (remark_on(play, "%(play)s", play=plan.describe(play.record)) for play, _ in repeats)
             self.section(title, map(_line, remarks))
         unrated = (
