@@ -58,11 +58,11 @@ class Glicko2(base.System):
         return steps
 
     def working(self, sides: Sides, points: Points, at: int = 0) -> dict[str, list[float]]:
-        sums = _sums(sides, points, at)
+        expected, actual, _information = zip(*_sums(sides, points, at))
         return {
             gettext_noop("Deviation before"): [SCALE * sqrt(_side_variance(side, at)) for side in sides],
-            gettext_noop("Expected result"): [row[0] for row in sums],
-            gettext_noop("Actual result"): [row[1] for row in sums],
+            gettext_noop("Expected result"): list(expected),
+            gettext_noop("Actual result"): list(actual),
         }
 
     def chance(self, one: Sequence[Contender], rival: Sequence[Contender], at: int = 0) -> float:
