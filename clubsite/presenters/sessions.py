@@ -86,9 +86,9 @@ def remarks(seat: r.Seat, *shown: str) -> list[str]:
     """What a seat states, less the fields that are shown otherwise: “team Red”, “walked out”."""
     found = []
     for name, value in r.stated(seat).items():
-        field = r.FIELDS[name]
-        label, text = _(field.label).lower(), value_text(value, field)
         if name not in shown:
+            field = r.FIELDS[name]
+            label, text = _(field.label).lower(), value_text(value, field)
             found.append(text.lower() if name == "outcome" else label if value is True else f"{label} {text}")
     return found
 

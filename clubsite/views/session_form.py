@@ -40,11 +40,13 @@ def new_session(request: Request) -> HttpResponse:
         quiet: dict[str, Any] = {"messages": []} if "offline" in request.GET else {}
         return _show(request, form.showing(_prefilled(request)), 200, token=token, **quiet)
     content = {key: value for key, value in request.POST.items() if value and key not in NOT_THE_RESULT}
+    duplicate = None
     try:
         with write_lock():
             if pk := store.received(request.user, token, content):
                 return _saved(request, pk)
-            duplicate = form.is_valid() and "rematch" not in request.POST and find_duplicate(form.record, request.user)
+            if form.is_valid() and "rematch" not in request.POST:
+                duplicate = find_duplicate(form.record, request.user)
             if form.is_valid() and not duplicate:
                 session = store.add_session(form.with_new_names(form.record), request.user)
                 store.give_receipt(request.user, token, content, session)
@@ -53,7 +55,7 @@ def new_session(request: Request) -> HttpResponse:
         return _show(request, form, 409, token=secrets.token_hex(16), duplicate=conflict.session, refusal=conflict)
     except Refusal as refusal:
         form.refuse(refusal)
-    return _show(request, form, 409 if form.is_valid() else 422, token=token, duplicate=form.is_valid() and duplicate)
+    return _show(request, form, 409 if duplicate else 422, token=token, duplicate=duplicate)
 
 
 @for_members
