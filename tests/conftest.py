@@ -1,6 +1,8 @@
 import io
 import os
 import shutil
+import threading
+from urllib.request import urlopen
 
 import pytest
 from django.core.management import call_command
@@ -75,17 +77,27 @@ def as_bo(bo):
 
 
 @pytest.fixture
-def browse(browser, live_server, transactional_db):
+def site(live_server, transactional_db):
+    """The address of a running site. The database is emptied only once the requests still under way have ended."""
+    yield live_server.url
+    urlopen(f"{live_server.url}/healthz").close()  # Connections are accepted in order, so none is left unseen.
+    for thread in threading.enumerate():
+        if "process_request_thread" in thread.name:
+            thread.join(20)
+
+
+@pytest.fixture
+def browse(browser, site):
     """Opens a page, logged in as the given member. Script errors and policy violations fail the test."""
     contexts, problems = [], []
 
     def open_page(member=None, width=375, **options):
-        context = browser.new_context(base_url=live_server.url, viewport={"width": width, "height": 740}, **options)
+        context = browser.new_context(base_url=site, viewport={"width": width, "height": 740}, **options)
         context.set_default_timeout(20_000)
         contexts.append(context)
         if member:
             cookie = client_of(member).cookies["sessionid"].value
-            context.add_cookies([{"name": "sessionid", "value": cookie, "url": live_server.url}])
+            context.add_cookies([{"name": "sessionid", "value": cookie, "url": site}])
         page = context.new_page()
         page.on("pageerror", lambda error: problems.append(str(error)))
         page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))

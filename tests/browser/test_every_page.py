@@ -7,7 +7,7 @@ from tests.site_map import PAGE, SITE, furnish
 
 
 @pytest.mark.parametrize(("width", "scheme", "language"), [(375, "dark", "ru"), (1280, "light", "en")])
-def test_no_page_scrolls_sideways_or_fails_axe(browse, live_server, monkeypatch, width, scheme, language):
+def test_no_page_scrolls_sideways_or_fails_axe(browse, site, monkeypatch, width, scheme, language):
     monkeypatch.setattr("clubsite.demo.WEEKS", 4)
     build_club()
     Player.objects.filter(pk__in=Player.objects.order_by("pk")[1:2]).update(name="Maximiliane Wolfeschlegelsteinhausen")
@@ -20,7 +20,7 @@ def test_no_page_scrolls_sideways_or_fails_axe(browse, live_server, monkeypatch,
         if each.kind == PAGE
     ]
     for page, path in [*visits, (visitor, "/"), (visitor, "/missing/")]:
-        page.context.add_cookies([{"name": "django_language", "value": language, "url": live_server.url}])
+        page.context.add_cookies([{"name": "django_language", "value": language, "url": site}])
         page.goto(path.format(**gaps))
         page.locator("p[hx-trigger^=load]").wait_for(state="detached")
         found = [(each["id"], each["nodes"][0]["html"]) for each in Axe().run(page).response["violations"]]
