@@ -27,6 +27,7 @@ FORECAST_PATIENCE = 0.3
 class Request(HttpRequest):
     club: Club
     htmx: HtmxDetails
+    seen: int  # The latest entry of the change log, as the request began.
     user: Any
 
 

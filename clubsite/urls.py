@@ -6,6 +6,7 @@ from django.views.i18n import set_language
 from clubsite.api.routes import api
 from clubsite.views import (
     accounts,
+    anonymizing,
     api_docs,
     backups,
     calculator,
@@ -46,6 +47,7 @@ urlpatterns = [
     path("more/", home.more, name="more"),
     path("leaderboard/", leaderboards.leaderboard, name="leaderboard"),
     path("sessions/", sessions.session_list, name="sessions"),
+    path("sessions/deleted/", sessions.deleted_sessions, name="deleted_sessions"),
     path("sessions/new/", session_form.new_session, name="new_session"),
     path("sessions/new/preview/", session_form.preview, name="preview"),
     path("sessions/<id:pk>/", sessions.session, name="session"),
@@ -63,7 +65,7 @@ urlpatterns = [
     path("players/<id:pk>/", players.player, name="player"),
     path("players/<id:pk>/edit/", players.edit_player, name="edit_player"),
     path("players/<id:pk>/merge/", merges.merge_into, {"model": Player}, name="merge_player"),
-    path("players/<id:pk>/anonymize/", players.anonymize_player, name="anonymize"),
+    path("players/<id:pk>/anonymize/", anonymizing.anonymize_player, name="anonymize"),
     path("players/<id:pk>/starting-ratings/", rating_settings.starting_ratings, name="starting_ratings"),
     path("games/", games.game_list, name="games"),
     path("games/new/", games.edit_game, name="add_game"),

@@ -157,6 +157,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 class Entry(models.Model):
     """One line of the change log. `before` and `after` hold the subject's values, and are null where it was not."""
 
+    ENDINGS = ("deleted", "merged", "anonymized", "undone")
+    """The actions after which a page can be gone."""
+
     at = models.DateTimeField(default=timezone.now)
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     subject = models.CharField(max_length=20)
@@ -168,4 +171,15 @@ class Entry(models.Model):
     objects = EntryQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["subject", "subject_id"])]
+        indexes = [models.Index(fields=["subject", "subject_id"]), models.Index(fields=["action"])]
+
+    def parts(self) -> list[dict[str, Any]]:
+        return [part for state in (self.before, self.after) if state for part in parts_of(state)]
+
+    def refers_to(self, row: "Named") -> bool:
+        return any(part.get(str(row._meta.model_name)) == row.pk for part in self.parts())
+
+
+def parts_of(state: dict[str, Any]) -> list[dict[str, Any]]:
+    """What in an entry's state can hold the id of a player or game."""
+    return [state, *state.get("seats", ()), *state.get("champions", ())]

@@ -39,10 +39,14 @@ def search_key(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", name_key(name)) if not unicodedata.combining(c))
 
 
-def near_matches(name: str, names: Iterable[str]) -> list[str]:
-    """Up to three of `names` that may be another spelling of `name`, likeliest first."""
+def near_matches(name: str, names: Iterable[str], typed: bool = False) -> list[str]:
+    """Up to three of `names` that may be another spelling of `name`, likeliest first.
+
+    In a `typed` name, one wrong letter is near even in a name of three or four.
+    """
     by_key = {search_key(other): other for other in names}
-    return [by_key[key] for key in difflib.get_close_matches(search_key(name), by_key, cutoff=0.8)]
+    cutoff = {3: 0.66, 4: 0.75}.get(len(name) * typed, 0.8)
+    return [by_key[key] for key in difflib.get_close_matches(search_key(name), by_key, cutoff=cutoff)]
 
 
 def check_name(name: str, field: str = "name") -> None:

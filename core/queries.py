@@ -88,6 +88,16 @@ def lock(key: int, function: str = "pg_advisory_xact_lock") -> None:
 
 
 @contextmanager
+def held_lock(key: int) -> Iterator[None]:
+    """The same, for a block of any number of transactions."""
+    lock(key, "pg_advisory_lock")
+    try:
+        yield
+    finally:
+        lock(key, "pg_advisory_unlock")
+
+
+@contextmanager
 def snapshot(database: BaseDatabaseWrapper) -> Iterator[None]:
     """Every read inside sees the same state, and no writer waits: `atomic` would take SQLite's write lock."""
     if database.in_atomic_block:

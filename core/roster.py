@@ -3,10 +3,10 @@
 from typing import Any, TypeVar
 
 from core.changelog import Actor, log, rewrite, save_logged
-from core.messages import Refusal, gettext_noop
-from core.models import Alias, Entry, Named
+from core.messages import Phrase, Refusal, gettext_noop
+from core.models import Alias, Entry, Named, parts_of
 from core.names import check_name, name_key, near_matches
-from core.signals import merge_proposed, merged
+from core.signals import merge_previewed, merge_proposed, merged
 from core.writes import write_lock
 
 N = TypeVar("N", bound=Named)
@@ -24,10 +24,16 @@ def save_named(row: N, actor: Actor) -> N:
     return row
 
 
+def likely_meant(model: type[Named], name: str) -> str:
+    """For a name that nobody has: that of whoever used to have it, or else a similar one, if any."""
+    if renamed := model.find(name):
+        return renamed.name
+    return next(iter(near_matches(name, model.objects.values_list("name", flat=True), typed=True)), "")
+
+
 def unknown_name(model: type[Named], name: str, field: str = "") -> Refusal:
-    if similar := near_matches(name, model.objects.values_list("name", flat=True)):
-        text = gettext_noop("There is no “%(name)s”. Did you mean %(other)s?")
-        return Refusal(text, field, name=name, other=similar[0])
+    if other := likely_meant(model, name):
+        return Refusal(gettext_noop("There is no “%(name)s”. Did you mean %(other)s?"), field, name=name, other=other)
     return Refusal(gettext_noop("There is no “%(name)s”."), field, name=name)
 
 
@@ -62,9 +68,15 @@ def _repoint_log(subject: str, old: int, kept: int) -> None:
     """So that earlier versions can still be restored. A game's rating settings go with it, and are not repointed."""
 
     def repoint(state: dict[str, Any]) -> None:
-        for holder in (state, *state.get("seats", ())):
+        for holder in parts_of(state):
             if holder.get(subject) == old:
                 holder[subject] = kept
 
     Entry.objects.filter(subject=subject, subject_id=old).update(subject_id=kept)
     rewrite(Entry.objects.exclude(subject="rules"), repoint)
+
+
+def merge_effects(old: N, kept: N) -> list[Phrase]:
+    """What a merge would change, apart from moving the sessions."""
+    answers: list[Any] = merge_previewed.send(type(old), old=old, kept=kept)
+    return [effect for _, effects in answers for effect in effects]

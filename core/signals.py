@@ -8,8 +8,14 @@ bulk_changed = Signal()
 merge_proposed = Signal()
 """The player or game `old` is to be merged into `kept`. A receiver returns a Phrase that says why not, or None."""
 
+merge_previewed = Signal()
+"""With the same arguments and no lock. A receiver returns a list of Phrases: what its `merged` would change."""
+
 merged = Signal()
 """Each app gives its rows of `old` to `kept`, or deletes them."""
 
+redacting = Signal()
+"""Each app passes the texts that people write through the `redaction`. To list mentions, it is sent with no lock."""
+
 anonymized = Signal()
-"""Each app takes the `names` of the `player` out of what it stores."""
+"""Each app deletes whatever else would tell who the `player` is."""

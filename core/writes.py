@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Lock
 from typing import Any, ClassVar, Self, TypeVar
+from weakref import WeakValueDictionary
+from zlib import crc32
 
 from django.db import models, transaction
 
-from core.queries import WRITES, lock
+from core.queries import WRITES, held_lock, lock
 from core.signals import bulk_changed
 
 M = TypeVar("M", bound=models.Model)
@@ -16,6 +19,7 @@ J = TypeVar("J")
 
 # What the outermost write lock must do before it commits. None while no lock is held.
 _jobs: ContextVar[dict[type, Any] | None] = ContextVar("jobs", default=None)
+_turns: WeakValueDictionary[int, Any] = WeakValueDictionary()
 
 
 @contextmanager
@@ -60,6 +64,14 @@ def rehearsal() -> Iterator[None]:
         finally:
             _jobs.reset(token)
         transaction.set_rollback(True)
+
+
+@contextmanager
+def one_at_a_time(name: str) -> Iterator[None]:
+    """Makes only those wait who give the same name: in this process, and on PostgreSQL in every other too."""
+    key = crc32(name.encode())
+    with _turns.setdefault(key, Lock()), held_lock(key):
+        yield
 
 
 class LockedQuerySet(models.QuerySet[M]):

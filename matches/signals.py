@@ -7,8 +7,8 @@ from django.dispatch import receiver
 from core.changelog import rewrite
 from core.messages import Phrase, gettext_noop
 from core.models import Entry
-from core.signals import anonymized, merge_proposed, merged
-from matches.mentions import scrub_names
+from core.signals import merge_previewed, merge_proposed, merged, redacting
+from matches.mentions import revise_sessions
 from matches.models import Game, shared_sessions
 from players.models import Player
 
@@ -19,6 +19,20 @@ def check_merge(old: Player, kept: Player, **_: Any) -> Phrase | None:
     return Phrase(text) if shared_sessions(old, kept).exists() else None
 
 
+@receiver(merge_previewed, sender=Game)
+def preview_merge(old: Game, kept: Game, **_: Any) -> list[Phrase]:
+    effects = {
+        gettext_noop("Its sessions keep the kind and scoring that they were played under."): _differing(old, kept),
+        gettext_noop("Its sessions are unrated now, and will be rated."): kept.rated and not old.rated,
+        gettext_noop("Its sessions will stop counting, since “%(name)s” is unrated."): old.rated and not kept.rated,
+    }
+    return [Phrase(text, {"name": kept.name}) for text, holds in effects.items() if holds]
+
+
+def _differing(old: Game, kept: Game) -> dict[str, str]:
+    return {name: getattr(old, name) for name in ("kind", "scoring") if getattr(old, name) != getattr(kept, name)}
+
+
 @receiver(merged, sender=Player)
 def move_seats(old: Player, kept: Player, **_: Any) -> None:
     old.scores.update(player=kept)
@@ -27,7 +41,7 @@ def move_seats(old: Player, kept: Player, **_: Any) -> None:
 @receiver(merged, sender=Game)
 def move_sessions(old: Game, kept: Game, **_: Any) -> None:
     """Sessions keep the kind and scoring that they were played under."""
-    differing = {name: getattr(old, name) for name in ("kind", "scoring") if getattr(old, name) != getattr(kept, name)}
+    differing = _differing(old, kept)
 
     def pin(state: dict[str, Any]) -> None:
         if state["game"] == old.pk:
@@ -39,4 +53,4 @@ def move_sessions(old: Game, kept: Game, **_: Any) -> None:
     rewrite(Entry.objects.filter(subject="session"), pin)
 
 
-anonymized.connect(scrub_names)
+redacting.connect(revise_sessions)

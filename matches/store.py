@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Max, Q
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core.changelog import log
@@ -23,6 +23,7 @@ from matches.records import DETAILS, SEAT_FIELDS, Record, build
 from players.models import Member, Player
 
 CORRECTION_TIME = timedelta(days=7)
+CHANGED_MEANWHILE = gettext_noop("Someone else has changed this session since you opened it.")
 
 
 class Conflict(Refusal):
@@ -59,7 +60,7 @@ def received(member: Member, key: str, content: Any) -> int | None:
 
 
 def give_receipt(member: Member, key: str, content: Any, session: Session) -> None:
-    Receipt.objects.create(key=digest([member.pk, key]), content=digest(content), session=session.pk)
+    Receipt(key=digest([member.pk, key]), content=digest(content), session=session.pk).save()
 
 
 def add_session(record: Record, actor: Member | None) -> Session:
@@ -94,7 +95,8 @@ def change_session(
         check_time(record.played_at)
         if record == before:
             return session
-        _check_version(pk, before, version)
+        if version and version != version_of(before):
+            raise Conflict(CHANGED_MEANWHILE, pk)
         _check(record, actor, before.weight)
         overwrite(session, record)
         _announce(session, actor, action, before, record)
@@ -108,10 +110,9 @@ def overwrite(session: Session, record: Record) -> None:
     _write_seats([session], [record])
 
 
-def delete_session(pk: int, actor: Member | None, version: str = "") -> None:
+def delete_session(pk: int, actor: Member | None) -> None:
     with write_lock():
         session, before = open_session(pk, actor)
-        _check_version(pk, before, version)
         _announce(session, actor, "deleted", before, None)
         session.delete()
 
@@ -125,7 +126,7 @@ def lock_session(pk: int, locked: bool, actor: Member) -> None:
             log(actor, "session", pk, "locked" if locked else "unlocked")
 
 
-def deleted_session(entry: Entry) -> tuple[Session, Record]:
+def _deleted_session(entry: Entry) -> tuple[Session, Record]:
     """The session that a deletion's entry removed, unsaved, with its old id and so its old place in the order."""
     origin = entry.before["origin"]
     session = Session(entry.subject_id, **origin | {"entered_at": datetime.fromisoformat(origin["entered_at"])})
@@ -133,20 +134,31 @@ def deleted_session(entry: Entry) -> tuple[Session, Record]:
     return _filled(session, record), record
 
 
-def revert(entry: Entry, actor: Member | None, version: str = "") -> None:
+def deletions() -> QuerySet[Entry]:
+    """The latest entry of each session that is deleted now, newest first."""
+    later = Entry.objects.filter(subject="session", subject_id=OuterRef("subject_id"), pk__gt=OuterRef("pk"))
+    return Entry.objects.filter(~Exists(later), subject="session", action="deleted").newest_first()
+
+
+def may_restore(member: Member, deletion: Entry) -> bool:
+    return deletion.actor_id == member.pk or may_correct(member, *_deleted_session(deletion))
+
+
+def revert(entry: Entry, actor: Member | None) -> None:
     """Put a session back as it was before this entry's edit or deletion. Fields newer than the entry stay."""
     with write_lock():
         entry.refresh_from_db()
         pk = entry.subject_id or 0
         if entry.action != "deleted":
             old = entry.before | {"played_at": datetime.fromisoformat(entry.before["played_at"])}
-            change_session(pk, build(old, records_of([pk]).get(pk)), actor, version, "reverted")
+            change_session(pk, build(old, records_of([pk]).get(pk)), actor, action="reverted")
             return
         if Session.objects.filter(pk=pk).exists():
             raise Refusal(gettext_noop("This session has been restored already."))
-        session, record = deleted_session(Entry.objects.about("session", pk).filter(action="deleted")[0])
-        if actor and not may_correct(actor, session, record):
+        deletion = Entry.objects.about("session", pk).filter(action="deleted")[0]
+        if actor and not may_restore(actor, deletion):
             raise PermissionDenied
+        session, record = _deleted_session(deletion)
         _check(record, actor, record.weight)
         session.save(force_insert=True)
         _write_seats([session], [record])
@@ -162,11 +174,6 @@ def open_session(pk: int, actor: Member | None) -> tuple[Session, Record]:
     if actor and not may_correct(actor, session, record):
         raise PermissionDenied
     return session, record
-
-
-def _check_version(pk: int, stored: Record, version: str) -> None:
-    if version and version != version_of(stored):
-        raise Conflict(gettext_noop("Someone else has changed this session since you opened it."), pk)
 
 
 def _check(record: Record, actor: Member | None, old_weight: float = 1) -> None:

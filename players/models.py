@@ -13,6 +13,8 @@ from core.messages import Refusal
 from core.models import Named
 from core.names import name_key
 
+FORMER = "former-"
+
 
 class Player(Named):
     """Someone who plays. They need no account."""
@@ -21,7 +23,10 @@ class Player(Named):
         _("Turns 18 on"),
         null=True,
         blank=True,
-        help_text=_("Optional, for juniors under classic Elo. Only organizers see it."),
+        help_text=_(
+            "Optional, for juniors under classic Elo. Only organizers see the date, but under that system "
+            "a player's rating changes can reveal that they are a junior."
+        ),
     )
     anonymized = models.BooleanField(default=False, editable=False)
 
@@ -43,6 +48,13 @@ class MemberManager(UserManager["Member"]):
 
     def organizers(self) -> models.QuerySet["Member"]:
         return self.filter(is_superuser=True, is_active=True)
+
+    def waiting(self) -> models.QuerySet["Member"]:
+        return self.filter(approved=False, is_active=True)
+
+    def not_anonymized(self) -> models.QuerySet["Member"]:
+        """All but the accounts of anonymized players, which stay only for the change log."""
+        return self.exclude(is_active=False, username__regex=f"^{FORMER}[0-9a-f]{{8}}$")
 
 
 class Member(AbstractUser):

@@ -7,14 +7,18 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
+from core.figures import whole
 from core.models import Club
 from core.moments import moment
 from core.queries import MAX_ID, snapshot
+from core.roster import merge
+from core.writes import rehearsal
+from matches.models import Game
 from matches.records import Record
 from matches.results import WALKED_OUT, Verdict
 from players.models import Player
 from ratings.leaderboards import Line, board, ranked
-from ratings.models import Change, Result
+from ratings.models import Change, Result, Season
 from ratings.queries import NOW, Position, changes_before, rated_results
 from ratings.replay import replay
 from ratings.rulebook import OVERALL, Ladder, Rulebook
@@ -106,13 +110,21 @@ def tables(record: Record, verdict: Verdict, session: int = MAX_ID) -> dict[Ladd
     return found
 
 
-def board_after(club: Club, book: Rulebook, game: int, results: Iterable[Any], inactive: dict[int, bool]) -> list[Line]:
+def board_after(
+    club: Club,
+    book: Rulebook,
+    game: int,
+    results: Iterable[Any],
+    inactive: dict[int, bool],
+    season: Season | None = None,
+) -> list[Line]:
     """What these rated results, in playing order, would give under a rulebook. `inactive` has all their players."""
-    states, names = book.contenders(Ladder(game), inactive), Player.names(inactive)
-    deque(replay(book.system(Ladder(game)), states, results), maxlen=0)
+    ladder = Ladder(game, season.pk if season else 0)
+    states, names = book.contenders(ladder, inactive), Player.names(inactive)
+    deque(replay(book.system(ladder), states, results), maxlen=0)
     rated = {pk: state for pk, state in states.items() if state.sessions}
     lines = [Line.of(pk, names.get(pk, ""), state, None, inactive[pk]) for pk, state in rated.items()]
-    return ranked(lines, club.min_sessions)
+    return ranked(lines, (season or club).min_sessions)
 
 
 def side_by_side(today: list[Line], then: list[Line]) -> list[tuple[str, list[Line | None]]]:
@@ -135,3 +147,31 @@ def table_today(ladder: Ladder, players: list[int], at: int) -> Table:
     book = Rulebook()
     states = book.contenders(ladder, players, changes_before(ladder, NOW, players))
     return Table.of_singles(book.system(ladder), states, list(range(len(players), 0, -1)), at)
+
+
+def boards_after_merge(club: Club, old: Any, kept: Any) -> list[tuple[str, list[tuple[str, list[Line | None]]]]]:
+    """For each ladder that a merge changes, its game's name or "", and the lines that differ, side by side.
+
+    The merge is made and rolled back, so that the preview cannot differ from it.
+    """
+    games = {0: ""} | (
+        {kept.pk: kept.name}
+        if isinstance(kept, Game)
+        else dict(
+            Game.objects.filter(pk__in=old.scores.values("session__game")).order_by("search").values_list("pk", "name")
+        )
+    )
+    with rehearsal():
+        before = {game: board(club, game) for game in games}
+        merge(old, kept, None)
+        compared = {name: side_by_side(before[game], board(club, game)) for game, name in games.items()}
+
+    def differ(lines: list[Line | None]) -> bool:
+        return len({line and (line.rank, whole(line.rating), line.sessions) for line in lines}) > 1
+
+    moved = {name: [row for row in rows if differ(row[1])] for name, rows in compared.items()}
+    return [
+        (name, sorted(rows, key=lambda row: row[0] not in (old.name, kept.name)))
+        for name, rows in moved.items()
+        if rows
+    ]

@@ -1,18 +1,22 @@
 """Closing and reopening seasons."""
 
+from collections import defaultdict
 from functools import partial
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from core.changelog import save_logged
+from core.changelog import log, values_of
 from core.models import Club
+from core.moments import days_span
 from core.writes import before_commit, write_lock
 from matches.models import Game
 from players.models import Member
 from ratings.leaderboards import FIGURES, board
 from ratings.ledger import Backlog
 from ratings.models import FinalStanding, Season, Standing
-from ratings.rulebook import Ladder
+from ratings.previews import board_after
+from ratings.queries import rated_results
+from ratings.rulebook import Ladder, Rulebook
 
 
 def games_in(season: Season) -> dict[int, str]:
@@ -23,29 +27,59 @@ def games_in(season: Season) -> dict[int, str]:
     return dict(games.order_by("search").values_list("pk", "name"))
 
 
-def close(club: Club, season: Season, actor: Member | None) -> None:
-    """Store the final tables. Later corrections leave them as they are."""
+def close(club: Club, season: Season, actor: Member | None, as_before: bool = False) -> None:
+    """Store the final tables, which later corrections leave as they are. `as_before` undoes a reopening instead."""
     with write_lock(), before_commit(Backlog) as backlog:
         backlog.run()  # The tables must have what was written earlier in this transaction.
         season.refresh_from_db()
         if season.closed:
             return
-        for game, name in {0: "", **games_in(season)}.items():
-            table = partial(FinalStanding, season=season, game=game, game_name=name)
-            FinalStanding.objects.bulk_create(
-                table(player_id=line.player, rank=line.rank, **{column: getattr(line, column) for column in FIGURES})
-                for line in board(club, game, season)
-            )
-        season.closed = True
-        save_logged(season, actor)
+        if not (as_before and season.finals.exists()):
+            season.finals.all().delete()
+            for game, name in {0: "", **games_in(season)}.items():
+                table = partial(FinalStanding, season=season, game=game, game_name=name)
+                FinalStanding.objects.bulk_create(
+                    table(player_id=line.player, rank=line.rank, **{each: getattr(line, each) for each in FIGURES})
+                    for line in board(club, game, season)
+                )
+        _set_closed(season, True, actor)
 
 
 def reopen(season: Season, actor: Member | None) -> None:
+    """The final tables stay out of sight until the season is closed again."""
     with write_lock():
-        season.finals.all().delete()
-        season.closed = False
-        save_logged(season, actor)
+        season.refresh_from_db()
+        if season.closed:
+            _set_closed(season, False, actor)
+
+
+def _set_closed(season: Season, closed: bool, actor: Member | None) -> None:
+    titles = {"champions": [{"player": final.player_id} for final in stored_champions(season) if not final.game]}
+    before, season.closed = values_of(season), closed
+    season.save()
+    states = (before, values_of(season) | titles) if closed else (before | titles, values_of(season))
+    log(actor, "season", season.pk, "changed", *states)
+
+
+def stored_champions(season: Season) -> QuerySet[FinalStanding]:
+    """Those of a closed season, or of a reopened one when it was last closed."""
+    return season.finals.filter(rank=1).select_related("player").order_by("pk")
+
+
+def titles_at_stake(club: Club, season: Season) -> list[tuple[str, list[str], list[str]]]:
+    """For each stored table: its game's name or "", its champions, and who would lead it if it were worked out now."""
+    book, span = Rulebook(), days_span(season.first_day, season.last_day, club.zone)
+
+    def leaders(game: int) -> list[str]:
+        results = list(rated_results(game, span))
+        lines = board_after(club, book, game, results, {row.player: False for row in results}, season)
+        return [line.name for line in lines if line.rank == 1]
+
+    stored = defaultdict(list)
+    for final in stored_champions(season):
+        stored[final.game, final.game_name].append(final.player.name)
+    return [(name, champions, leaders(game)) for (game, name), champions in stored.items()]
 
 
 def champions() -> QuerySet[FinalStanding]:
-    return FinalStanding.objects.filter(rank=1).select_related("player", "season").order_by("pk")
+    return FinalStanding.objects.filter(rank=1, season__closed=True).select_related("player", "season").order_by("pk")

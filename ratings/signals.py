@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.apps import apps
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.db.models.signals import post_delete, post_migrate, post_save, pre_save
 from django.dispatch import receiver
 
@@ -13,7 +13,9 @@ from core.commands import unapplied_migrations
 from core.messages import Phrase, gettext_noop
 from core.models import Club, Named
 from core.moments import day_start, when
-from core.signals import anonymized, bulk_changed, merge_proposed, merged
+from core.redaction import Redaction
+from core.signals import anonymized, bulk_changed, merge_previewed, merge_proposed, merged, redacting
+from core.translation import number
 from matches.models import Game, Score, Session
 from players.models import Player
 from ratings.ledger import mark, rebuild
@@ -100,19 +102,45 @@ for model in WATCHED:
 
 @receiver(merge_proposed, sender=Player)
 def check_merge(old: Player, kept: Player, **_: Any) -> Phrase | None:
-    season = Season.objects.filter(finals__player=old).filter(finals__player=kept).first()
+    season = _final_for_both(old, kept).filter(closed=True).first()
     text = gettext_noop("Both are in the final tables of “%(season)s”. Reopen that season, merge, and close it again.")
     return Phrase(text, {"season": season.name}) if season else None
+
+
+def _final_for_both(old: Named, kept: Named) -> QuerySet[Season]:
+    return Season.objects.filter(finals__player=old.pk).filter(finals__player=kept.pk).distinct()
+
+
+@receiver(merge_previewed)
+def preview_merge(old: Named, kept: Named, **_: Any) -> list[Phrase]:
+    effects, text = [], gettext_noop("The starting rating of %(rating)s for %(player)s goes (%(ladder)s).")
+    for start in StartingRating.objects.filter(**{str(old._meta.model_name): old}).select_related("player", "game"):
+        ladder = start.game or Phrase(gettext_noop("Overall"))
+        effects.append(Phrase(text, {"rating": number(start.rating), "player": start.player, "ladder": ladder}))
+    if isinstance(old, Player):
+        text = gettext_noop("The reopening of “%(season)s” can no longer be undone.")
+        return effects + [Phrase(text, {"season": season}) for season in _final_for_both(old, kept)]
+    text = gettext_noop("Its own rating system, %(system)s, goes.")
+    return effects + [
+        Phrase(text, {"system": Phrase(each.build().label)}) for each in Rules.objects.filter(game=old.pk)
+    ]
 
 
 @receiver(merged)
 def keep_the_settings_of_the_kept(old: Named, kept: Named, **_: Any) -> None:
     if isinstance(old, Player):
+        FinalStanding.objects.filter(season__in=list(_final_for_both(old, kept))).delete()  # Only reopened ones.
         FinalStanding.objects.filter(player=old).update(player=kept)
         old.starting_ratings.all().delete()
     else:
         for model in Rules, StartingRating:
             model.objects.filter(game=old.pk).delete()
+
+
+@receiver(redacting)
+def revise_names(redaction: Redaction, **_: Any) -> None:
+    redaction.revise_column(gettext_noop("Season"), Season.objects.all(), "name")
+    redaction.revise_column(gettext_noop("Game"), FinalStanding.objects.all(), "game_name")
 
 
 @receiver(anonymized)

@@ -3,19 +3,25 @@
 (() => {
   const { form } = logForm;
   const editing = Boolean(form.opened);
-  const [button, incomplete, empty] = ["save", "incomplete", "empty"].map((id) => document.getElementById(id));
+  const READING_TIME = 700; // So that the second half of a double tap does not accept a warning.
+  const [button, warning, empty] = ["save", "warning", "empty"].map((id) => document.getElementById(id));
   const draftKey = () => `draft:${document.body.dataset.member}:${location.pathname}${location.search}`;
   const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  let answer = {}; // The name and value of the button that was pressed, if it has any.
   let held = outbox.open(new URLSearchParams(location.search).get("waiting"));
 
   function keep(event) {
-    if (event) incomplete.hidden = empty.hidden = true;
+    if (event) {
+      warning.hidden = empty.hidden = true;
+      form.accepted.value = "";
+    }
     // A draft keeps the version from before another editor's change, so that it is never saved without that in view.
-    const draft = { ...logForm.values(), ...form.querySelector("[data-opened]")?.dataset };
+    const values = { ...logForm.values(), accepted: "" }; // A warning counts as read only while it is in view.
+    const draft = { ...values, ...form.querySelector("[data-opened]")?.dataset };
     // Each tab has its own draft. The copy that outlives the tab is that of whichever was typed in last.
     if (!held) return void (sessionStorage[draftKey()] = localStorage[draftKey()] = JSON.stringify(draft));
     held.edited ||= Boolean(event);
-    outbox.put(Object.assign(held, { values: logForm.values(), summary: logForm.summary(), state: "question" }));
+    outbox.put(Object.assign(held, { values, summary: logForm.summary(), state: "question" }));
   }
 
   function dropDraft() {
@@ -28,10 +34,24 @@
     if (held) outbox.drop(held.id);
   }
 
-  // Lets the server draw its question or its errors.
-  function askTheServer(extra = {}) {
+  function warn(text, accepted) {
+    warning.firstElementChild.textContent = text;
+    warning.hidden = false;
+    button.scrollIntoView({ block: "center" });
+    if (held) history.replaceState(null, "", `?waiting=${held.id}`);
     keep();
-    for (const [name, value] of Object.entries(extra)) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    form.accepted.value = accepted;
+    setTimeout(() => {
+      button.disabled = false;
+      button.focus();
+    }, READING_TIME);
+  }
+
+  // Lets the server draw its question or its errors.
+  function askTheServer() {
+    keep();
+    if (!editing) form.sent.value = outbox.phoneTime();
+    for (const [name, value] of Object.entries(answer)) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
     form.csrfmiddlewaretoken.value = outbox.csrf();
     if (held) form.action = `${location.pathname}?waiting=${held.id}`;
     form.submit();
@@ -41,35 +61,39 @@
     outbox.put(held);
     held = outbox.open(null);
     history.replaceState(null, "", location.pathname);
-    for (const notice of form.querySelectorAll(".notice")) notice.hidden = true;
+    for (const notice of form.querySelectorAll(".notice:not([data-kept])")) notice.hidden = true;
     logForm.show({ token: newToken() });
     scrollTo(0, 0);
   }
 
   form.addEventListener("input", keep);
-  form.addEventListener("click", ({ target }) => target.closest("[data-discard]") && discard());
+  form.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-discard]")) discard();
+    answer = target.matches("button[name]") ? { [target.name]: target.value } : {};
+  });
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (button.disabled) return;
     if (logForm.isEmpty()) return void (empty.hidden = false);
-    if (!editing && !held && incomplete.hidden && logForm.isIncomplete()) return void (incomplete.hidden = false);
     button.disabled = true;
-    if (!editing) form.now.value ||= new Date().toISOString();
-    const extra = event.submitter?.name ? { [event.submitter.name]: event.submitter.value } : {};
-    const values = { ...logForm.values(), ...extra };
+    if (!editing && !form.now.value) for (const [name, value] of Object.entries(outbox.clocks())) form[name].value = value;
+    const values = { ...logForm.values(), ...answer };
     if (!editing) {
       const id = held?.id ?? values.token;
       outbox.put({ id, values, summary: logForm.summary(), state: "waiting" });
       held = outbox.open(id);
       dropDraft();
     }
-    const { state, url } = await outbox.post(location.pathname, values);
+    const { state, ...reply } = await outbox.post(location.pathname, values);
     if (state === "saved") {
-      discard();
-      return location.assign(url);
+      if (held) outbox.markSaved(held, reply.url);
+      dropDraft();
+      return location.assign(reply.url);
     }
-    if (state === "question" || (editing && state === "login")) return askTheServer(extra);
+    if (reply.warning) return warn(reply.warning, reply.accepted);
+    if (state === "question" || (editing && state === "login")) return askTheServer();
+    if (!editing && !values.accepted && logForm.isIncomplete()) return warn(warning.dataset.incomplete, "no_result");
     button.disabled = false;
     if (editing) return void (document.getElementById("trouble").hidden = false);
     held.state = state;
@@ -83,6 +107,7 @@
   if ("answered" in form.dataset) {
     history.replaceState(null, "", location.href); // A reload then shows what was typed, instead of sending it again.
     keep();
+    if (!warning.hidden) button.focus();
   } else if (held) {
     logForm.show(held.values);
     if (held.state === "question" && !held.edited && navigator.onLine) askTheServer();
@@ -91,6 +116,8 @@
     logForm.show({ ...JSON.parse(draft), token: newToken() });
     document.getElementById("restored").hidden = false;
   } else if (!editing) {
-    form.token.value = newToken(); // This page may be the phone's kept copy.
+    form.token.value = newToken(); // This page may be the phone's kept copy, which knows only what its address says.
+    const linked = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    if (linked.game && !form.game.value) logForm.show({ ...linked, token: newToken() });
   }
 })();

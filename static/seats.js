@@ -3,10 +3,12 @@ const logForm = (() => {
   const form = document.getElementById("log");
   const part = (id) => document.getElementById(id);
   const roster = JSON.parse(part("roster").textContent);
-  const games = new Map(roster.games.map(([name, kind, scoring]) => [name, { kind, scoring }]));
+  const games = new Map([...roster.games, ...roster.archived].map(([name, kind, scoring]) => [name, { kind, scoring }]));
+  const archived = new Set(roster.archived.map(([name]) => name)); // Not offered, but a form can open with one.
   const unsent = new Set(); // Names added on this page. They stay on offer, as new ones.
   const unseated = new Map(); // A slip of the thumb on a chip does not cost what was typed for that player.
   const CHIPS = { games: 6, people: 12 };
+  const DOUBLE_TAP = { time: 400, distance: 16 };
   let seatsMade = part("seats").children.length;
 
   const seats = () => [...part("seats").children];
@@ -90,7 +92,7 @@ const logForm = (() => {
     form.dataset.shows = byOutcome ? "outcome score" : scoring === "places" ? "place" : "score";
     if (chosen || form.game_new.checked) part("new-game").hidden = Boolean(chosen);
     const typed = chosen || form.game_new.checked ? "" : form.game.value;
-    offer("games", [...games.keys()], typed, (name) => name === chosen, chooseGame, (name) => chooseGame(name, true));
+    offer("games", [...games.keys()].filter((name) => !archived.has(name)), typed, (name) => name === chosen, chooseGame, (name) => chooseGame(name, true));
     offer("people", new Set([...unsent, ...roster.players]), part("find").value, (name) => Boolean(seatOf(name)), togglePlayer, (name) => togglePlayer(name, true));
     for (const seat of seats()) drawSeat(seat, first);
     if (seats().length && form.game.value) window.htmx.trigger(part("preview"), "preview");
@@ -98,6 +100,21 @@ const logForm = (() => {
   }
 
   const resultFields = () => [...form.querySelectorAll("#seats :is(.by-score, .by-place)")].filter((field) => field.offsetParent);
+
+  // A tap can move or redraw the buttons, and the second half of a double tap must not press the one that took its place.
+  let lastTap = null;
+  form.addEventListener("beforeinput", () => (lastTap = null));
+  form.addEventListener("click", (event) => {
+    if (!event.detail) return; // By keyboard.
+    const { target, timeStamp, clientX, clientY } = event;
+    const repeats = lastTap && timeStamp - lastTap.timeStamp < DOUBLE_TAP.time
+      && Math.hypot(clientX - lastTap.clientX, clientY - lastTap.clientY) < DOUBLE_TAP.distance;
+    if (repeats && target !== lastTap.target) {
+      event.preventDefault();
+      return event.stopPropagation();
+    }
+    lastTap = target.matches("button") ? { target, timeStamp, clientX, clientY } : null;
+  }, true);
 
   form.addEventListener("input", ({ target }) => {
     if (target === form.game) {
@@ -156,7 +173,7 @@ const logForm = (() => {
       score.setRangeText(data.key, score.selectionStart, score.selectionEnd, "end");
     } else if (data.role) {
       addSeat({ role: data.role });
-      seats().at(-1).scrollIntoView({ block: "center" });
+      part("seats").lastElementChild.scrollIntoView({ block: "center" });
     } else if (data.use && data.kind === "game") {
       chooseGame(data.use);
     } else if (data.use) {
@@ -190,13 +207,15 @@ const logForm = (() => {
     form,
     values: () => Object.fromEntries([...new FormData(form)].filter(([name]) => name !== "csrfmiddlewaretoken")),
     isEmpty: () => !form.game.value || !seats().length,
-    // Whether it looks as if something was forgotten. What is rated is the server's to say.
+    // Whether a result looks forgotten. It is asked only when the server, which decides what is rated, cannot be.
     isIncomplete() {
       if (form.dataset.kind !== "competitive" || form.status.value !== "finished" || form.friendly.checked) return false;
-      const teams = seats().filter((seat) => seat.querySelector(".filled")).map((seat) => input(seat, "team").value.toLowerCase());
-      const lacking = (seat) => !seat.querySelector(".filled") && input(seat, "role").value === "player"
-        && !input(seat, "walked_out").checked && !(input(seat, "team").value && teams.includes(input(seat, "team").value.toLowerCase()));
-      return seats().length < 2 || (seats().some(lacking) && !form.querySelector("#seats .by-outcome.filled"));
+      const [needed] = form.dataset.shows.split(" ");
+      const results = seats().map((seat) => input(seat, needed).value);
+      if (needed === "outcome") return !results.includes("win") && results.filter((each) => each === "draw").length < 2;
+      const side = (seat) => input(seat, "team").value.toLowerCase() || seat;
+      const settled = new Set(seats().filter((seat, n) => results[n] || input(seat, "walked_out").checked).map(side));
+      return seats().some((seat) => input(seat, "role").value === "player" && !settled.has(side(seat)));
     },
     summary: () => {
       const result = (seat) => [...seat.querySelectorAll(".filled")].map((field) => field.selectedOptions?.[0].text ?? field.value);

@@ -7,6 +7,7 @@ from pathlib import Path
 from matches import store
 from matches.models import Game
 from matches.records import Record, Seat
+from players import anonymization
 from players.models import Player
 from ratings.models import Standing
 
@@ -40,3 +41,10 @@ def stored_ratings(title=None):
     """Ratings by name, straight from the table."""
     names = dict(Player.objects.values_list("pk", "name"))
     return {names[row.player]: row.rating for row in Standing.objects.filter(ladder=game(title).pk if title else 0)}
+
+
+def anonymize(name, actor=None):
+    """With the mentions that start ticked."""
+    person = player(name)
+    anonymization.anonymize(person, actor, [each.key for each in anonymization.mentions_of(person) if each.span.likely])
+    return person

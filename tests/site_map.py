@@ -6,10 +6,11 @@ from django.contrib.auth.tokens import default_token_generator
 from django.db.models import Count
 from django.utils.http import urlsafe_base64_encode
 
-from core.models import Entry
+from core.models import Club, Entry
 from matches import store
 from matches.models import Game, Session
 from players.models import Link, Member, Player, Token
+from ratings import seasons
 from ratings.models import Season
 from transfer.models import Draft, DraftFile, Import
 
@@ -69,6 +70,8 @@ SITE = [
     Address("new_session", "/sessions/new/", MEMBERS),
     Address("new_session", "/sessions/new/?again={session}", MEMBERS),
     Address("edit_session", "/sessions/{session}/edit/", MEMBERS),
+    Address("delete_session", "/sessions/{session}/delete/", MEMBERS),
+    Address("deleted_sessions", "/sessions/deleted/", MEMBERS),
     Address("fill_calculator", "/calculator/fill/", MEMBERS),
     Address("plan", f"/plan/?mode=similar&{TWO}&wait", MEMBERS),
     Address("account", "/accounts/", MEMBERS),
@@ -77,7 +80,6 @@ SITE = [
     Address("preview", "/sessions/new/preview/", MEMBERS, ACTION),
     Address("preview_edit", "/sessions/{session}/edit/preview/", MEMBERS, ACTION),
     Address("revert", "/changes/{entry}/revert/", MEMBERS, ACTION),
-    Address("delete_session", "/sessions/{session}/delete/", MEMBERS, ACTION),
     Address("dismiss_notices", "/notices/dismiss/", MEMBERS, ACTION),
     Address("revoke_token", "/accounts/tokens/{token}/revoke/", MEMBERS, ACTION),
     Address("add_player", "/players/new/", ORGANIZERS),
@@ -90,9 +92,12 @@ SITE = [
     Address("merge_game", "/games/{game}/merge/", ORGANIZERS),
     Address("add_season", "/seasons/new/", ORGANIZERS),
     Address("edit_season", "/seasons/{season}/edit/", ORGANIZERS),
+    Address("change_season", "/seasons/{reopened}/change/", ORGANIZERS),
+    Address("change_season", "/seasons/{closed}/change/", ORGANIZERS),
     Address("feed", "/manage/changes/", ORGANIZERS),
     Address("club_settings", "/manage/club/", ORGANIZERS),
     Address("rating_settings", "/manage/ratings/", ORGANIZERS),
+    Address("rating_settings", "/manage/ratings/?system=classic&preview", ORGANIZERS),
     Address("backtest", "/manage/backtest/", ORGANIZERS),
     Address("members", "/manage/members/", ORGANIZERS),
     Address("member", "/manage/members/{member}/", ORGANIZERS),
@@ -104,7 +109,6 @@ SITE = [
     Address("import_step", "/manage/import/draft/{draft}/names/", ORGANIZERS),
     Address("backups", "/manage/backups/", ORGANIZERS),
     Address("lock_session", "/sessions/{session}/lock/", ORGANIZERS, ACTION),
-    Address("change_season", "/seasons/{season}/change/", ORGANIZERS, ACTION),
     Address("confirm_import", "/manage/import/draft/{draft}/confirm/", ORGANIZERS, ACTION),
     Address("discard_import", "/manage/import/draft/{draft}/discard/", ORGANIZERS, ACTION),
     Address("logout", "/accounts/logout/", ANYONE, ACTION),
@@ -119,22 +123,31 @@ def furnish(member):
     game = Game.objects.annotate(played=Count("sessions")).order_by("-played", "pk")[0]
     record = Session.objects.filter(game=game).latest("played_at").record()
     session = store.add_session(record, member)
-    record.notes, record.location = "A private note", "A private place"
+    record.notes, record.location = f"A private note on {player}", "A private place"
     store.change_session(session.pk, record, member)
     day = record.played_at.date()
     season = Season.objects.create(
         name="This year", first_day=day.replace(month=1, day=1), last_day=day.replace(month=12, day=31)
     )
+    closed, reopened = (Season.objects.create(name=name, first_day=day, last_day=day, min_sessions=1) for name in "AB")
+    for each in closed, reopened:
+        seasons.close(Club.objects.load(), each, member)
+    seasons.reopen(reopened, member)
+    store.delete_session(store.add_session(record, member).pk, member)
     draft = Draft.objects.create(title="results.csv")
     DraftFile.objects.create(draft=draft, name="results.csv", data=b"Date,Game,Ida,Jo\n2024-03-04,Go,61,40\n")
     Token.issue(member, "Chat bot")
     forgetful = Member.objects.create(username=f"forgetful{session.pk}")
+    Member.objects.create(username=f"newcomer{session.pk}", approved=False, claimed_name="Newcomer")
+    Member.objects.create(username=f"removed{session.pk}", is_active=False)
     return {
         **{row._meta.model_name: row.pk for row in (player, game, session, season, draft, forgetful)},
         **{kind: Link.issue(kind).token for kind in (Link.JOIN, Link.WALL)},
         "rival": rival.pk,
+        "closed": closed.pk,
+        "reopened": reopened.pk,
         "day": day,
-        "entry": Entry.objects.latest("pk").pk,
+        "entry": Entry.objects.about("session", session.pk)[0].pk,
         "token": member.tokens.latest("pk").pk,
         "batch": Import.objects.create(title="results.csv", tally={"added": 1}).pk,
         "reset": f"{urlsafe_base64_encode(str(forgetful.pk).encode())}/{default_token_generator.make_token(forgetful)}",

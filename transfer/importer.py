@@ -53,6 +53,7 @@ class Job:
     files: list[tuple[str, bytes]]
     choices: Choices
     actor: Member | None = None
+    draft: int | None = None
     batch: Import | None = None  # Stays None if there was nothing to store.
 
     def run(self, dry: bool = False) -> Iterator[Step]:
@@ -67,7 +68,9 @@ class Job:
             doubles = [each for each in plan.doubles if each.play.keys[0] not in plan.history.skipped_before]
             if dry or not (plan.added or plan.corrected or doubles):
                 return
-            self.batch = batch = Import.objects.create(actor=self.actor, title=title_of(self.files), tally=plan.tally)
+            self.batch = batch = Import.objects.create(
+                actor=self.actor, title=title_of(self.files), tally=plan.tally, draft=self.draft
+            )
             batch.first_entry = Entry.objects.order_by("pk").values_list("pk", flat=True).last() or 0
             self._store_names(batch)
             for number, plays in enumerate(chunks(plan.added, CHUNK)):

@@ -3,6 +3,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from matches.store import digest
+
 
 class Import(models.Model):
     """One import, with what it takes to undo it. The lists hold the ids of what it created."""
@@ -17,6 +19,7 @@ class Import(models.Model):
     aliases = models.JSONField(default=list)
     first_entry = models.IntegerField(default=0)  # Its corrections stand between these two in the change log.
     last_entry = models.IntegerField(default=0)
+    draft = models.IntegerField(null=True)  # The id that it had on its way through the pages.
     undone = models.BooleanField(default=False)
 
     def get_absolute_url(self) -> str:
@@ -44,6 +47,10 @@ class Draft(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("import_step", args=[self.pk, "columns"])
+
+    @property
+    def version(self) -> str:
+        return digest(self.choices)[:16]
 
     def contents(self) -> list[tuple[str, bytes]]:
         return [(name, bytes(data)) for name, data in self.files.order_by("pk").values_list("name", "data")]

@@ -1,16 +1,21 @@
+"""What anonymizing means for imports."""
+
 from typing import Any
 
 from django.dispatch import receiver
 
-from core.names import name_key
-from core.signals import anonymized
+from core.messages import gettext_noop
+from core.redaction import Redaction
+from core.signals import anonymized, redacting
 from transfer.models import Draft, Import
 
 
+@receiver(redacting)
+def revise_titles(redaction: Redaction, **_: Any) -> None:
+    redaction.revise_column(gettext_noop("Name of an imported file"), Import.objects.all(), "title")
+
+
 @receiver(anonymized)
-def forget_names(names: set[str], **_: Any) -> None:
-    """Anonymizing drops the unfinished imports, whose files may hold the name, and file names that hold it."""
+def discard_drafts(**_: Any) -> None:
+    """The files of an unfinished import may hold the name."""
     Draft.objects.all().delete()
-    for pk, title in Import.objects.values_list("pk", "title"):
-        if any(name_key(name) in name_key(title) for name in names):
-            Import.objects.filter(pk=pk).update(title="…")

@@ -6,16 +6,13 @@ from django.forms import modelform_factory
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.forms.club import ClubForm
-from clubsite.forms.fields import Suggesting, checked
-from core.names import MAX_NAME, check_name, name_key, tidy
-from players.models import Member, Player, Token
+from clubsite.forms.fields import checked
+from core.names import MAX_NAME, check_name, tidy
+from players.membership import check_username
+from players.models import Member, Token
 
 PASSWORD_HELP = _("At least 8 characters, and not a common password.")
 TokenForm = modelform_factory(Token, fields=["label"])
-
-
-def free_player_names() -> list[str]:
-    return list(Player.objects.filter(member=None, anonymized=False).order_by("search").values_list("name", flat=True))
 
 
 class NewClubForm(ClubForm):
@@ -31,8 +28,7 @@ class NewMemberForm(BaseUserCreationForm):
     claimed_name = forms.CharField(
         label=_("Your name as a player"),
         max_length=MAX_NAME,
-        widget=Suggesting(free_player_names),
-        help_text=_("If you have played here before, pick your name from the list. Otherwise type a new one."),
+        help_text=_("If you have played here before, type the name that the club knows you by."),
     )
 
     class Meta:
@@ -52,9 +48,11 @@ class NewMemberForm(BaseUserCreationForm):
         return name
 
     def clean_username(self) -> str:
-        if Member.objects.filter(key=name_key(self.cleaned_data["username"])).exists():
-            raise forms.ValidationError(_("This username is taken."))
+        checked(check_username, self.cleaned_data["username"])
         return self.cleaned_data["username"]
+
+    def validate_unique(self) -> None:
+        """`check_username` has done that. The username of a declined newcomer is free again."""
 
 
 class FirstOrganizerForm(NewMemberForm):

@@ -18,3 +18,8 @@ class SeasonForm(forms.ModelForm):
         if last < self.cleaned_data.get("first_day", last):
             raise forms.ValidationError(_("The last day comes before the first."))
         return last
+
+    def clean(self) -> None:
+        same = {name: self.cleaned_data.get(name) for name in ("name", "first_day", "last_day")}
+        if Season.objects.filter(**same).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError(_("There is a “%(name)s” already.") % same)

@@ -5,14 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.core import signing
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from clubsite.clocks import time_of_saving
 from clubsite.forms.fields import ChoiceField, NumberField
-from core.messages import Refusal
+from core.messages import Phrase, Refusal
 from core.models import Named
 from core.names import MAX_NAME, check_name, name_key, tidy
 from core.roster import N, save_named, unknown_name
@@ -21,6 +23,7 @@ from matches import records as r
 from matches.checks import check_record
 from matches.fields import Choice, Flag, Text
 from matches.models import Game, records_of
+from matches.surprises import surprises
 from players.models import Member, Player
 
 UNSAVED = 2**31 - 1000
@@ -29,6 +32,7 @@ UNSAVED = 2**31 - 1000
 BESIDE_THE_NAME = ("score", "place", "outcome")
 """A seat's other fields are under its ⋯."""
 
+CLOCKS = ("now", "sent", "contact", "phone_at_contact")
 AS_THE_GAME = [("", _("As the game"))]
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _SEAT_KEY = re.compile(r"seats-([0-9]{1,4})-")
@@ -79,7 +83,10 @@ class SessionForm(forms.Form):
     game_scoring = ChoiceField(label=_("Scoring"), choices=choices(r.SCORINGS), required=False)
     game_unrated = forms.BooleanField(label=_("Never rate this game"), required=False)
     played_at = ClubTimeField(label=_("Time"), required=False, help_text=_("Empty means now."))
-    now = ClubTimeField(required=False)  # When Save was pressed, for a result that then waited on the phone.
+    now = ClubTimeField(required=False)  # When Save was pressed. This and the next three are for `time_of_saving`.
+    sent = ClubTimeField(required=False)
+    contact = ClubTimeField(required=False)
+    phone_at_contact = ClubTimeField(required=False)
     scoring = ChoiceField(label=_("Scoring"), choices=AS_THE_GAME + choices(r.SCORINGS), required=False)
     kind = ChoiceField(label=_("Kind"), choices=AS_THE_GAME + choices(r.KINDS), required=False)
     status = ChoiceField(label=_("Status"), choices=choices(r.STATUSES), required=False)
@@ -117,9 +124,8 @@ class SessionForm(forms.Form):
             form.initial |= {name: self.data.get(name) for name in self.fields if name.startswith("game")}
             form.game_unknown = True
         for number, seat in enumerate(record.seats):
-            values = {name: r.FIELDS[name].format(value) for name, value in r.stated(seat).items()}
             new = self.new.get(seat.player or 0)
-            values |= {"player": new.name, "new": "on"} if new else {"player": players.get(seat.player or 0, "")}
+            values = _inputs_of(seat, players) | ({"player": new.name, "new": "on"} if new else {})
             form.seats.append(SeatInput(number, values, unknown=bool(new)))
         return form
 
@@ -159,6 +165,16 @@ class SessionForm(forms.Form):
                 check_record(self.record, self.rules, names | {pk: row.name for pk, row in self.new.items()})
         except Refusal as refusal:
             self.refuse(refusal)
+
+    def surprises(self) -> dict[str, Phrase]:
+        """Those that the member has not accepted, and that the session did not have before this edit."""
+        known = {self.data.get("accepted")}
+        if self.base and self.base.game == self.record.game:
+            known |= surprises(self.base, self.rules).keys()
+        return {name: phrase for name, phrase in surprises(self.record, self.rules).items() if name not in known}
+
+    def clocks(self) -> dict[str, str]:
+        return {name: self.data.get(name, "") for name in CLOCKS}
 
     def with_new_names(self, record: r.Record) -> r.Record:
         """Store the new players and game, and give the record their real ids."""
@@ -237,7 +253,25 @@ class SessionForm(forms.Form):
         if self.base:  # The input shows whole minutes, and cannot tell the two 01:30s of an autumn night apart.
             shown = timezone.localtime(self.base.played_at).replace(second=0, microsecond=0, tzinfo=None)
             return typed if typed and typed.replace(tzinfo=None) != shown else None
-        return typed or min(data["now"] or timezone.now(), timezone.now())
+        return typed or time_of_saving(*(data[name] for name in CLOCKS))
+
+
+def rematch_of(last: r.Record) -> r.Record:
+    seats = [{"player": seat.player, "role": seat.role, "team": seat.team} for seat in last.seats]
+    return r.build({name: getattr(last, name) for name in ("game", "kind", "scoring", "friendly")} | {"seats": seats})
+
+
+def as_fragment(record: r.Record, game: str, players: Mapping[int, str]) -> str:
+    """The form's values for the end of a link. The copy of the form that a phone keeps fills itself in from them."""
+    values = {"game": game} | {name: r.FIELDS[name].format(value) for name, value in r.stated(record).items()}
+    for number, seat in enumerate(record.seats):
+        values |= {f"seats-{number}-{name}": text for name, text in _inputs_of(seat, players).items()}
+    return urlencode(values)
+
+
+def _inputs_of(seat: r.Seat, players: Mapping[int, str]) -> dict[str, str]:
+    values = {name: r.FIELDS[name].format(value) for name, value in r.stated(seat).items()}
+    return values | {"player": players.get(seat.player or 0, "")}
 
 
 def _seats_in(data: Mapping[str, Any]) -> list[SeatInput]:

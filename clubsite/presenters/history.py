@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
 from django.core.exceptions import FieldDoesNotExist
+from django.db.models import DateField
 from django.template.defaultfilters import date
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from clubsite.presenters.sessions import remarks, seat_name, value_text
-from core.models import Entry, Named
+from core.models import Entry, Named, parts_of
 from core.translation import number
 from core.writes import LockedModel
 from matches import records as r
@@ -53,6 +56,7 @@ ACTIONS = {
     "promoted": gettext_lazy("made an organizer"),
     "demoted": gettext_lazy("made an ordinary member"),
     "removed": gettext_lazy("removed"),
+    "declined": gettext_lazy("declined"),
     "reset": gettext_lazy("given a password-reset link"),
     "issued": gettext_lazy("issued"),
     "revoked": gettext_lazy("revoked"),
@@ -80,8 +84,16 @@ class Change:
         return reverse(self.entry.subject, args=[self.entry.subject_id]) if self.entry.subject in PAGES else ""
 
     @property
-    def revertible(self) -> bool:
-        return self.entry.subject == "session" and self.entry.before is not None
+    def is_edit(self) -> bool:
+        """Of a session, so that it can be gone back on."""
+        return self.entry.subject == "session" and bool(self.entry.before and self.entry.after)
+
+    @property
+    def sentence(self) -> str:
+        """All of it on one line, short enough for a message."""
+        who, when = self.entry.actor or _("the server"), date(timezone.localtime(self.entry.at), "DATETIME_FORMAT")
+        values = [f"{what}: {' → '.join(filter(None, both))}" for what, *both in self.differences]
+        return Truncator("; ".join([f"{self.title}, {self.action} ({who}, {when})", *values]) + ".").chars(250)
 
     @property
     def old_settings_url(self) -> str:
@@ -125,7 +137,7 @@ def describe_entries(entries: Iterable[Entry]) -> list[Change]:
 
 
 def _names(states: list[dict[str, Any]]) -> Names:
-    holders = [*states, *(seat for state in states for seat in state.get("seats", ()))]
+    holders = [part for state in states for part in parts_of(state)]
     ids = {key: {holder[key] for holder in holders if holder.get(key)} for key in ("player", "game", "member")}
     members = dict(Member.objects.filter(pk__in=ids["member"]).values_list("pk", "username"))
     return {"player": Player.names(ids["player"]), "game": Game.names(ids["game"]), "member": members}
@@ -171,8 +183,19 @@ def _fields(subject: str, state: dict[str, Any], names: Names) -> dict[str, str]
             described[str(SUBJECTS[key])] = names[key].get(value, "")
         elif key == "sessions":
             described[_("Sessions")] = value_text(value)
+        elif key == "champions":
+            described[_("Champions")] = ", ".join(names["player"].get(each["player"], "?") for each in value)
         elif subject in MODELS:
             with suppress(FieldDoesNotExist):
                 field: Any = MODELS[subject]._meta.get_field(key)
-                described[str(field.verbose_name)] = value_text(dict(field.choices or ()).get(value, value))
+                described[str(field.verbose_name)] = _stored_text(field, value)
     return described
+
+
+def _stored_text(field: Any, value: Any) -> str:
+    if isinstance(field, DateField):
+        return date(field.to_python(value))
+    if field.name == "system":
+        return _(SYSTEMS[value].label)
+    labels = settings.LANGUAGES if field.name == "language" else field.choices or ()
+    return value_text(dict(labels).get(value, value))

@@ -1,5 +1,7 @@
 """The filters and tags that every template has. Anything larger than a word in a line is in templates/components/."""
 
+import secrets
+
 import segno
 from django import template
 from django.templatetags.static import static
@@ -7,6 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
+from clubsite.forms.session_form import as_fragment, rematch_of
 from clubsite.presenters.sessions import Card
 from core import charts, figures, moments
 from core.translation import number, say, signed, tenths
@@ -53,6 +56,12 @@ def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name)
 
 
+@register.inclusion_tag("components/guard.html", takes_context=True)
+def guard(context: template.Context) -> dict[str, str]:
+    """In a form, in place of `csrf_token`. See `clubsite.resends` and `clubsite.stale`."""
+    return {"ticket": secrets.token_urlsafe(12), "seen": str(context["request"].seen) if context["is_member"] else ""}
+
+
 @register.filter
 def qr_code(url: str) -> str:
     return mark_safe(segno.make_qr(url, error="m").svg_inline(omitsize=True, light="#fff", border=3))  # noqa: S308
@@ -63,3 +72,9 @@ def missing_upsets(cards: list[Card]) -> str:
     """The address of the upset marks that were not known in time, if there are any."""
     missing = [card.pk for card in cards if card.upset is None and not card.verdict.unrated]
     return reverse("upset_marks", query={"session": missing}) if missing else ""
+
+
+@register.filter
+def play_again(card: Card) -> str:
+    values = as_fragment(rematch_of(card.record), card.game, card.names)
+    return reverse("new_session", query={"again": card.pk}, fragment=values)

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.forms import PasswordChangeForm
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
@@ -42,7 +42,7 @@ def account(request: Request) -> HttpResponse:
     form, secret = TokenForm(posted(request)), ""
     if form.is_valid():
         form, secret = TokenForm(), Token.issue(request.user, form.cleaned_data["label"])
-    return render(request, "accounts/account.html", {"form": form, "secret": secret})
+    return render(request, "accounts/account.html", {"form": form, "secret": secret}, status=201 if secret else 200)
 
 
 @for_members
@@ -92,7 +92,7 @@ def setup(request: Request, token: str) -> HttpResponse:
 
 def join(request: Request, token: str) -> HttpResponse:
     if not Link.opens(Link.JOIN, token):
-        raise Http404
+        return render(request, "accounts/expired.html", {"title": _("This invitation has expired")}, status=404)
     if request.user.is_authenticated:
         return redirect("home")
     form = NewMemberForm(posted(request))

@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 
 from clubsite.access import for_organizers
 from clubsite.forms.club import ClubForm
-from clubsite.http import Request, locked_post, posted, public_url
+from clubsite.http import Request, locked_post, public_url, refusals_as_messages
+from clubsite.stale import check_seen, editing
 from core.changelog import save_logged
 from core.models import Club
 from players.membership import renew_link
@@ -17,7 +18,7 @@ from players.models import Link
 @for_organizers
 @locked_post
 def club_settings(request: Request) -> HttpResponse:
-    form = ClubForm(posted(request), instance=Club.objects.load())
+    form = editing(request, ClubForm, Club.objects.load())
     if form.is_valid():
         save_logged(form.instance, request.user)
         messages.success(request, _("Saved."))
@@ -26,9 +27,12 @@ def club_settings(request: Request) -> HttpResponse:
 
 
 @for_organizers
+@locked_post
 def secret_link(request: Request, kind: str) -> HttpResponse:
     if request.method == "POST":
-        renew_link(kind, "revoke" not in request.POST, request.user)
+        with refusals_as_messages(request):
+            check_seen(request, lambda entry: entry.subject == f"{kind}_link")
+            renew_link(kind, request.POST.get("action") != "revoke", request.user)
         return redirect(request.path)
     link = Link.current(kind)
     url = link and public_url(request, link.get_absolute_url())

@@ -19,9 +19,9 @@ TOP, LATEST, NOTICES = 10, 6, 5
 
 
 def home(request: Request) -> HttpResponse:
+    if request.user.is_authenticated and not is_member(request):
+        return render(request, "accounts/waiting.html")
     if not sees_results(request):
-        if request.user.is_authenticated:
-            return render(request, "accounts/waiting.html")
         return render(request, "home/welcome.html", {"set_up": Member.objects.organizers().exists()})
     latest = find_sessions(LATEST)
     own = find_sessions(1, player=request.user.player_id) if is_member(request) and request.user.player_id else []
@@ -35,7 +35,7 @@ def home(request: Request) -> HttpResponse:
         noticed = Entry.objects.filter(pk__in=request.user.notices.values("entry"))
         context["notices"] = describe_entries(noticed.newest_first()[:NOTICES])
     if is_organizer(request):
-        context["waiting"] = Member.objects.filter(approved=False).count()
+        context["waiting"] = Member.objects.waiting().count()
         context["copy_overdue"] = copy_overdue(request.club)
     return render(request, "home/home.html", context)
 

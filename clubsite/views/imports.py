@@ -12,13 +12,17 @@ from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from clubsite.access import for_organizers
 from clubsite.forms import imports as forms
 from clubsite.http import Request, page_of, posted, refusals_as_messages
-from core.messages import Refusal
+from clubsite.stale import about, check_seen
+from core.messages import Refusal, gettext_noop
 from core.names import tidy
+from core.translation import say
+from core.writes import write_lock
 from matches import records as r
 from matches.models import Game
 from matches.results import UNRATED, judge
@@ -63,6 +67,7 @@ def imports(request: Request) -> HttpResponse:
 
 
 @for_organizers
+@never_cache  # Back then brings the step with the choices as they are now.
 def import_step(request: Request, pk: int, step: str) -> HttpResponse:
     if step not in STEPS:
         raise Http404
@@ -93,10 +98,18 @@ def import_step(request: Request, pk: int, step: str) -> HttpResponse:
         elif not (form := forms.RepeatsForm(posted(request), plan)).groups:
             return redirect("import_step", pk, "preview")
     if form.is_valid():
-        form.store(choices)
-        Draft.objects.filter(pk=pk).update(choices=asdict(choices))
-        return redirect("import_step", pk, following[step])
+        with refusals_as_messages(request), write_lock():
+            _check_choices(request, get_object_or_404(Draft, pk=pk))
+            form.store(choices)
+            Draft.objects.filter(pk=pk).update(choices=asdict(choices))
+            return redirect("import_step", pk, following[step])
     return render(request, f"imports/{step}.html", context | {"form": form})
+
+
+def _check_choices(request: Request, draft: Draft) -> None:
+    """A draft is not in the change log, so its forms carry a version."""
+    if request.POST.get("version", draft.version) != draft.version:
+        raise Refusal(gettext_noop("Nothing was done: this import's choices have changed since you opened the page."))
 
 
 def _preview(plan: Plan) -> dict[str, Any]:
@@ -123,7 +136,10 @@ def _tally(counts: dict[str, int]) -> list[tuple[str, int]]:
 @for_organizers
 @require_POST
 def discard_import(request: Request, pk: int) -> HttpResponse:
-    Draft.objects.filter(pk=pk).delete()
+    with refusals_as_messages(request), write_lock():
+        draft = get_object_or_404(Draft, pk=pk)
+        _check_choices(request, draft)
+        draft.delete()
     return redirect("imports")
 
 
@@ -131,10 +147,16 @@ def discard_import(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def confirm_import(request: Request, pk: int) -> HttpResponseBase:
     """The page is sent while the import runs: its transaction hides any progress that it could store."""
-    draft = Draft.objects.filter(pk=pk).first()
-    if draft is None:  # A second tap on the button.
-        return redirect("imports")
-    job = Job(draft.contents(), Choices(**draft.choices), request.user)
+    done = Import.objects.filter(draft=pk)  # By an earlier tap on the button.
+    if done and not Draft.objects.filter(pk=pk).exists():
+        return redirect(done.latest("pk"))
+    draft = get_object_or_404(Draft, pk=pk)
+    try:
+        _check_choices(request, draft)
+    except Refusal as refusal:
+        messages.error(request, say(refusal))
+        return redirect("import_step", pk, "preview")
+    job = Job(draft.contents(), Choices(**draft.choices), request.user, pk)
     top, bottom = render_to_string("imports/progress.html", {"draft": draft}, request).split(STREAM_HERE)
     language = translation.get_language()
 
@@ -153,7 +175,7 @@ def confirm_import(request: Request, pk: int) -> HttpResponseBase:
             yield part("failed")
         else:
             draft.delete()
-            yield part("done", batch=job.batch)
+            yield part("done", batch=done.filter(at__gte=draft.at).last())
         yield bottom
 
     # Compression would hold the lines back until the end.
@@ -164,7 +186,8 @@ def confirm_import(request: Request, pk: int) -> HttpResponseBase:
 def import_page(request: Request, pk: int) -> HttpResponse:
     batch = get_object_or_404(Import, pk=pk)
     if request.method == "POST":
-        with refusals_as_messages(request):
+        with refusals_as_messages(request), write_lock():
+            check_seen(request, about(batch))
             undo.undo(batch, request.user)
             messages.success(request, _("The import is undone."))
         return redirect(batch)

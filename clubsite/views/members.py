@@ -3,57 +3,97 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from clubsite.access import for_organizers
-from clubsite.forms.accounts import free_player_names
-from clubsite.http import Request, page_of, public_url, refusals_as_messages
+from clubsite.http import Request, locked_post, page_of, public_url
+from clubsite.stale import about, check_seen
 from core.changelog import log
+from core.messages import Refusal, gettext_noop
+from core.names import name_key, near_matches
+from core.translation import say
 from core.writes import write_lock
 from players import membership
 from players.models import Member, Player
 
+WAITING, APPROVED, REMOVED = (
+    gettext_noop("%(name)s is waiting for approval."),
+    gettext_noop("%(name)s is approved already."),
+    gettext_noop("The account of %(name)s has been removed."),
+)
+ACTIONS = {
+    WAITING: ("approve", "decline"),
+    APPROVED: ("link", "reset", "promote", "demote", "remove"),
+    REMOVED: ("restore",),
+}
+"""What can be done to an account, by the sentence that tells its state."""
+
+
+def _free_players() -> list[str]:
+    return list(Player.objects.filter(member=None, anonymized=False).order_by("search").values_list("name", flat=True))
+
 
 @for_organizers
 def members(request: Request) -> HttpResponse:
-    active = Member.objects.filter(is_active=True).select_related("player")
-    waiting = list(active.filter(approved=False).order_by("pk"))
+    accounts = Member.objects.not_anonymized().select_related("player")
+    waiting, claims = list(Member.objects.waiting().order_by("pk")), []
     known = Player.find_all([member.claimed_name for member in waiting])
+    free = _free_players() if waiting else []
+    for member in waiting:
+        name, player = member.claimed_name, known.get(member.claimed_name)
+        exact = player is not None and player.key == name_key(name)
+        claims.append((member, exact, player, [] if player else near_matches(name, free, typed=True)))
     context = {
-        "waiting": [(member, known.get(member.claimed_name)) for member in waiting],
-        "page": page_of(request, active.filter(approved=True).order_by("-is_superuser", "key")),
-        "free_players": free_player_names,
+        "waiting": claims,
+        "page": page_of(request, accounts.filter(is_active=True, approved=True).order_by("-is_superuser", "key")),
+        "removed": accounts.filter(is_active=False).order_by("-approved", "key"),
+        "free_players": free,
     }
     return render(request, "members/list.html", context)
 
 
 @for_organizers
+@locked_post
 def member(request: Request, pk: int) -> HttpResponse:
-    context: dict[str, Any] = {"free_players": free_player_names}
-    account = get_object_or_404(Member, pk=pk, is_active=True)
-    if request.POST.get("action") == "reset":
-        log(request.user, "member", pk, "reset")
-        context["reset_url"] = public_url(request, membership.reset_path(account))
-    elif request.method == "POST":
-        with refusals_as_messages(request), write_lock():
-            _act(request, get_object_or_404(Member, pk=pk, is_active=True))
-            messages.success(request, _("Done."))
-        return redirect("members")
-    return render(request, "members/member.html", context | {"member": account})
+    account = get_object_or_404(Member.objects.not_anonymized(), pk=pk)
+    context: dict[str, Any] = {"free_players": _free_players, "name": account.player or account.claimed_name}
+    if request.method == "POST":
+        try:
+            with write_lock():  # A refusal then takes a new player back.
+                context["url"] = _act(request, account)
+        except Refusal as refusal:
+            messages.error(request, say(refusal))
+            account.refresh_from_db()
+            if refusal.field:
+                context |= {"name": request.POST.get("player"), "unknown": refusal.field == "new"}
+        else:
+            if not context["url"]:
+                messages.success(request, _("Done."))
+                return redirect("members" if account != request.user or account.is_organizer else "home")
+    status = 201 if context.get("url") else 200
+    return render(request, "members/member.html", context | {"member": account}, status=status)
 
 
-def _act(request: Request, member: Member) -> None:
-    name = request.POST.get("player", "").strip()
-    match request.POST.get("action"):
-        case "approve":
-            membership.approve(member, name, request.user)
-        case "link":
-            membership.link_player(member, name, request.user)
-        case "promote" | "demote" as action if member.approved:
-            membership.set_organizer(member, action == "promote", request.user)
-        case "remove":
-            membership.remove(member, request.user)
-        case _:
-            raise Http404
+def _act(request: Request, member: Member) -> str:
+    """Returns the password-reset link, if that is what was asked for."""
+    action, actor, name = request.POST.get("action"), request.user, request.POST.get("player", "").strip()
+    state = REMOVED if not member.is_active else APPROVED if member.approved else WAITING
+    if action not in ACTIONS[state]:
+        raise Refusal("%(done)s %(state)s", done=_("Nothing was done."), state=_(state) % {"name": member})
+    check_seen(request, about(member))
+    match action:
+        case "approve" | "link":
+            player = membership.player_called(name, actor, new=request.POST.get("new") == name)
+            (membership.approve if action == "approve" else membership.link_player)(member, player, actor)
+        case "promote" | "demote":
+            membership.set_organizer(member, action == "promote", actor)
+        case "remove" | "decline":
+            membership.remove(member, actor)
+        case "restore":
+            membership.restore(member, actor)
+        case "reset":
+            request.seen = log(actor, "member", member.pk, "reset").pk  # The page that shows the link has seen this.
+            return public_url(request, membership.reset_path(member))
+    return ""

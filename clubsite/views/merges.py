@@ -11,13 +11,13 @@ from clubsite.access import for_organizers
 from clubsite.forms.merges import MergeForm
 from clubsite.http import Request, posted, refusals_on
 from clubsite.presenters.sessions import load_cards
-from core.models import Club
-from core.roster import merge
-from core.writes import rehearsal
-from matches.models import Game, shared_sessions
+from clubsite.stale import Stale, about, check_seen
+from core.roster import merge, merge_effects
+from core.translation import say
+from core.writes import write_lock
+from matches.models import shared_sessions
 from players.models import Player
-from ratings.leaderboards import board
-from ratings.previews import side_by_side
+from ratings.previews import boards_after_merge
 
 PREVIEW_LINES = 15
 
@@ -30,22 +30,29 @@ def merge_into(request: Request, model: Any, pk: int) -> HttpResponse:
     if form.is_valid():
         kept = form.cleaned_data["kept"]
         with refusals_on(form):
-            if request.POST.get("confirm") == str(kept.pk):
-                merge(old, kept, request.user)
-                messages.success(request, _("Merged."))
+            if request.POST.get("confirm") == str(kept.pk) and _merged(request, old, kept):
                 return redirect(kept)
-            context |= {"kept": kept, "moved": (old.scores if model is Player else old.sessions).count()}
-            context["comparison"] = _preview(request.club, old, kept)
+            context |= {
+                "kept": kept,
+                "moved": (old.scores if model is Player else old.sessions).count(),
+                "effects": merge_effects(old, kept),
+                "ladders": [
+                    (game, lines[:PREVIEW_LINES], len(lines[PREVIEW_LINES:]))
+                    for game, lines in boards_after_merge(request.club, old, kept)
+                ],
+            }
         context["sessions"] = load_cards([session.pk for session in shared_sessions(old, kept)[:50]])
     return render(request, "merges/merge.html", context)
 
 
-def _preview(club: Club, old: Any, kept: Any) -> list[Any]:
-    """The board before and after. The merge is made and rolled back, so that the preview cannot differ from it."""
-    game, concerned = (kept.pk, ()) if isinstance(kept, Game) else (0, (old.name, kept.name))
-    with rehearsal():
-        boards = [board(club, game)]
-        merge(old, kept, None)
-        boards.append(board(club, game))
-    compared = enumerate(side_by_side(*boards))
-    return [(name, lines) for number, (name, lines) in compared if number < PREVIEW_LINES or name in concerned]
+def _merged(request: Request, old: Any, kept: Any) -> bool:
+    """Not if anything has touched either since the preview, which is then shown anew."""
+    try:
+        with write_lock():
+            check_seen(request, about(old), about(kept), lambda entry: entry.refers_to(old) or entry.refers_to(kept))
+            merge(old, kept, request.user)
+    except Stale as stale:
+        messages.error(request, say(stale))
+        return False
+    messages.success(request, _("Merged."))
+    return True

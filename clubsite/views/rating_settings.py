@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 
 from clubsite.access import for_organizers
 from clubsite.forms.rating_settings import LadderForm, StartingRatingForm, SystemInputs
-from clubsite.http import PAGE_SIZE, Request, posted
+from clubsite.http import PAGE_SIZE, Request, locked_post, posted, refusals_as_messages, refusals_on
+from clubsite.stale import check_seen
+from core.messages import Refusal, gettext_noop
 from matches.models import Game
 from players.models import Player
 from ratings.previews import boards_under, side_by_side
@@ -22,6 +24,7 @@ CLUB = "club"
 
 
 @for_organizers
+@locked_post
 def rating_settings(request: Request) -> HttpResponse:
     data = request.POST if request.method == "POST" else request.GET
     ladders = LadderForm(data)
@@ -33,9 +36,17 @@ def rating_settings(request: Request) -> HttpResponse:
     inputs = SystemInputs.read(data, book.system(ladder))
     system = book.system(OVERALL) if follows else inputs.system
     if system and request.method == "POST":
-        set_system(game, None if follows else system, request.user)
-        messages.success(request, _("The history is re-rated. The feed of changes can revert this."))
-        return redirect(reverse("leaderboard", query={"game": ladder.game or ""}))
+        with refusals_as_messages(request):
+            if "preview" not in data:
+                check_seen(request, lambda entry: entry.subject == "rules")
+                if data.get("previewed", repr(system)) != repr(system):
+                    raise Refusal(gettext_noop("Not applied yet: you changed the settings, so here is a new preview."))
+                set_system(game, None if follows else system, request.user)
+                messages.success(request, _("The history is re-rated. The feed of changes can revert this."))
+                return redirect(reverse("leaderboard", query={"game": ladder.game or ""}))
+        asked = {"game": ladder.game or "", "system": CLUB if follows else system.name, "preview": ""}
+        typed = {each.parameter.name: each.text for each in inputs.inputs}
+        return redirect(reverse("rating_settings", query=asked | typed, fragment="after" * ("preview" in data)))
     context: dict[str, Any] = {
         "ladders": ladders,
         "game": game,
@@ -47,17 +58,24 @@ def rating_settings(request: Request) -> HttpResponse:
     }
     if system and "preview" in data:
         comparison = side_by_side(*boards_under(request.club, ladder.game, system))
-        context |= {"proposed": system, "comparison": comparison[:PAGE_SIZE]}
+        context |= {"proposed": system, "previewed": repr(system), "comparison": comparison[:PAGE_SIZE]}
     return render(request, "rating_settings/system.html", context)
 
 
 @for_organizers
+@locked_post
 def starting_ratings(request: Request, pk: int) -> HttpResponse:
     player = get_object_or_404(Player, pk=pk)
     form = StartingRatingForm(posted(request))
     if form.is_valid():
-        set_starting_rating(player, form.cleaned_data["game"], form.cleaned_data["rating"], request.user)
-        return redirect(request.path)
+        with refusals_on(form):
+            check_seen(
+                request,
+                lambda entry: entry.subject == "rules",
+                lambda entry: entry.subject == "startingrating" and entry.refers_to(player),
+            )
+            set_starting_rating(player, form.cleaned_data["game"], form.cleaned_data["rating"], request.user)
+            return redirect(request.path)
     starts = [(start, SYSTEMS[start.system].label) for start in player.starting_ratings.select_related("game")]
     context = {"title": _("Starting ratings of %(name)s") % {"name": player.name}, "form": form, "starts": starts}
     return render(request, "rating_settings/starting.html", context)

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from clubsite.access import for_organizers, for_viewers
 from clubsite.forms.seasons import SeasonForm
-from clubsite.http import Request, locked_post, page_of, posted
+from clubsite.http import Request, locked_post, page_of, refusals_as_messages
+from clubsite.stale import about, check_seen, editing
 from core.changelog import delete_logged, save_logged
 from ratings import seasons
 from ratings.leaderboards import board
@@ -36,6 +36,7 @@ def season(request: Request, pk: int) -> HttpResponse:
         "game_name": games.get(game),
         "page": page_of(request, board(request.club, game, found)),
         "champions": seasons.champions().filter(season=found, game=game),
+        "reopened": not found.closed and found.finals.exists(),
     }
     return render(request, "seasons/season.html", context)
 
@@ -43,7 +44,10 @@ def season(request: Request, pk: int) -> HttpResponse:
 @for_organizers
 @locked_post
 def edit_season(request: Request, pk: int | None = None) -> HttpResponse:
-    form = SeasonForm(posted(request), instance=get_object_or_404(Season, pk=pk, closed=False) if pk else None)
+    found = get_object_or_404(Season, pk=pk) if pk else None
+    form = editing(request, SeasonForm, found)
+    if found and found.closed:
+        return redirect(found)
     if form.is_valid():
         save_logged(form.instance, request.user)
         return redirect(form.instance)
@@ -53,18 +57,24 @@ def edit_season(request: Request, pk: int | None = None) -> HttpResponse:
 
 
 @for_organizers
-@require_POST
 @locked_post
 def change_season(request: Request, pk: int) -> HttpResponse:
+    """Closes, reopens or deletes it. Its own page asks first, wherever stored tables are at stake."""
     found = get_object_or_404(Season, pk=pk)
-    match request.POST.get("action"):
-        case "close":
-            seasons.close(request.club, found, request.user)
-        case "reopen":
-            seasons.reopen(found, request.user)
-        case "delete" if not found.closed:
-            delete_logged(found, request.user)
-            return redirect("seasons")
-        case _:
-            raise Http404
+    if request.method != "POST":
+        context = {"title": found.name, "season": found, "titles": seasons.titles_at_stake(request.club, found)}
+        return render(request, "seasons/change.html", context)
+    with refusals_as_messages(request):
+        check_seen(request, about(found))
+        match request.POST.get("action"):
+            case "close":
+                check_seen(request, lambda entry: entry.subject in ("session", "rules", "import"))
+                seasons.close(request.club, found, request.user)
+            case "close_as_before":
+                seasons.close(request.club, found, request.user, as_before=True)
+            case "reopen":
+                seasons.reopen(found, request.user)
+            case "delete" if not found.closed:
+                delete_logged(found, request.user)
+                return redirect("seasons")
     return redirect(found)

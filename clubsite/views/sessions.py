@@ -10,9 +10,10 @@ from django.views.decorators.http import require_POST
 from clubsite.access import for_members, for_organizers, for_viewers, is_member, is_organizer
 from clubsite.forms.calculator import address_of
 from clubsite.forms.sessions import SessionFilter
-from clubsite.http import Request, ids_in, refusals_as_messages, render_page
+from clubsite.http import Request, ids_in, locked_post, page_of, refusals_as_messages, render_page
 from clubsite.presenters.history import describe_entries
 from clubsite.presenters.sessions import load_card, load_cards
+from clubsite.stale import check_session_seen
 from core.models import Club, Entry
 from core.moments import days_span, moment
 from matches import store
@@ -41,21 +42,21 @@ def session_list(request: Request) -> HttpResponse:
 @for_viewers
 def session(request: Request, pk: int) -> HttpResponse:
     card, row = load_card(pk), Session.objects.select_related("logged_by__player").filter(pk=pk).first()
-    history = describe_entries(Entry.objects.about("session", pk)[:50]) if is_member(request) else []
+    entries = Entry.objects.about("session", pk) if is_member(request) else Entry.objects.none()
+    page = page_of(request, entries)
+    context: dict[str, Any] = {"page": page, "history": describe_entries(page)}
     if not card or not row:
-        if not history or history[0].entry.action != "deleted":
+        if not (deletion := entries.first()) or deletion.action != "deleted":
             raise Http404
-        may = store.may_correct(request.user, *store.deleted_session(history[0].entry))
-        return render(request, "sessions/deleted.html", {"history": history, "may_correct": may}, status=410)
+        context["restorable"] = [deletion] * store.may_restore(request.user, deletion)
+        return render(request, "sessions/deleted.html", context, status=410)
     ladders = {OVERALL: _("Overall"), Ladder(card.record.game): card.game}
     position = moment(card.record.played_at), pk
-    context: dict[str, Any] = {
-        "card": card,
-        "session": row,
-        "history": history,
-        "version": store.version_of(card.record),
-        "may_correct": is_member(request) and store.may_correct(request.user, row, card.record),
-    }
+    may_correct = is_member(request) and store.may_correct(request.user, row, card.record)
+    context |= {"card": card, "session": row, "may_correct": may_correct}
+    if may_correct and "saved" in request.GET:
+        latest = entries.filter(after__isnull=False).first()  # Locking is no save.
+        context["undoable"] = latest and latest.actor == request.user and latest.action != "restored" and latest
     if not card.unrated:
         players = [each.seat.player for each in card.rows if each.seat.player]
         context["ladders"] = [
@@ -91,16 +92,32 @@ def why(request: Request, pk: int) -> HttpResponse:
 
 
 @for_members
-@require_POST
+def deleted_sessions(request: Request) -> HttpResponse:
+    page = page_of(request, store.deletions(), PAGE_SIZE)
+    restorable = [entry for entry in page if store.may_restore(request.user, entry)]
+    context = {"title": _("Deleted sessions"), "page": page, "restorable": restorable, "empty": _("There are none.")}
+    return render(request, "history/feed.html", context | {"history": describe_entries(page)})
+
+
+@for_members
+@locked_post
 def delete_session(request: Request, pk: int) -> HttpResponse:
     with refusals_as_messages(request):
-        store.delete_session(pk, request.user, request.POST.get("version", ""))
+        check_session_seen(request, pk)
+        if request.method == "POST":
+            store.delete_session(pk, request.user)
+        else:
+            store.open_session(pk, request.user)
+            context = {"title": _("Delete this session?"), "pk": pk, "sessions": load_cards([pk])}
+            return render(request, "sessions/delete.html", context)
     return redirect("session", pk)
 
 
 @for_organizers
 @require_POST
+@locked_post
 def lock_session(request: Request, pk: int) -> HttpResponse:
     with refusals_as_messages(request):
+        check_session_seen(request, pk)
         store.lock_session(pk, "unlock" not in request.POST, request.user)
     return redirect("session", pk)

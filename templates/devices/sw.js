@@ -3,27 +3,24 @@ const HOME = "{% url 'home' %}";
 const LOG = "{% url 'new_session' %}";
 const STATIC = "{% get_static_prefix %}";
 const FORM = `${LOG}?offline`;
-const FRESH_FOR = 10 * 60 * 1000;
 const PATIENCE = 5000;
 
 self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
-// Each page of a logged-in member sends their id.
+// Each page of a logged-in member sends its stamp: whose it is, its language, and the club's latest change.
 self.addEventListener("message", (event) => event.waitUntil(keepForm(event.data).catch(() => {})));
 
-async function keepForm(member) {
+async function keepForm(stamp) {
   const cache = await caches.open("offline");
-  const kept = await cache.match(FORM);
-  const fresh = kept && Date.now() - Date.parse(kept.headers.get("Date")) < FRESH_FOR;
-  if (fresh && (await kept.text()).includes(`data-member="${member}"`)) return;
+  if ((await cache.match(FORM))?.headers.get("Stamp") === stamp) return;
   const response = await fetch(FORM, { redirect: "error" });
   if (!response.ok) return;
   const html = await response.text();
   const files = new Set(html.match(new RegExp(`${STATIC}[^"#]+`, "g")));
-  await cache.addAll(files);
-  const headers = ["Content-Type", "Content-Security-Policy", "Date"].map((name) => [name, response.headers.get(name)]);
-  await cache.put(FORM, new Response(html, { headers }));
+  for (const file of files) if (!(await cache.match(file, { ignoreVary: true }))) await cache.add(file);
+  const headers = ["Content-Type", "Content-Security-Policy"].map((name) => [name, response.headers.get(name)]);
+  await cache.put(FORM, new Response(html, { headers: [...headers, ["Stamp", stamp]] }));
   for (const { url } of await cache.keys()) {
     const path = url.slice(location.origin.length);
     if (path !== FORM && !files.has(path)) await cache.delete(url);
@@ -45,7 +42,8 @@ async function openOrFallBack(request, pathname) {
   const live = fetch(request);
   const kept = await caches.match(FORM);
   if (!kept) return live;
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE));
+  // The form is as good from here. Home is worth waiting for, and gives way to the form only if it cannot be had.
+  const late = new Promise((resolve) => pathname === LOG && setTimeout(resolve, PATIENCE));
   const response = await Promise.race([live.catch(() => null), late]);
   if (response && response.status < 502) return response;
   return pathname === HOME ? Response.redirect(LOG) : kept;

@@ -1,43 +1,86 @@
-"""Filling in the logging form as a browser would."""
+"""Filling in forms as a browser would."""
 
+from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from matches.models import Session
 from tests.helpers import game, player
 
 
-class _Inputs(HTMLParser):
-    """The values that a page's logging form would submit untouched."""
+@dataclass
+class Form:
+    attrs: dict
+    values: dict = field(default_factory=dict)  # What it would submit untouched. Several boxes of one name give a list.
+    buttons: dict = field(default_factory=dict)  # By its text: where each sends the form, and what it adds.
 
-    def __init__(self, html):
+    def send(self, client, button=None, follow=False, **typed):
+        path, own = self.buttons[button or next(iter(self.buttons))]
+        return client.post(path, self.values | own | typed, follow=follow)
+
+
+class _Forms(HTMLParser):
+    def __init__(self, response):
         super().__init__()
-        self.values, self.inside, self.open = {}, False, None
-        self.feed(html)
+        self.forms, self.form, self.open, self.path = [], None, None, response.request["PATH_INFO"]
+        self.feed(response.text)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        if tag == "form":
-            self.inside = attrs.get("id") == "log"
-        elif not self.inside:
+        if tag == "form" and attrs.get("method") == "post":
+            self.forms.append(form := Form(attrs))
+            self.form = form
+        elif not self.form:
             pass
-        elif tag in ("select", "textarea"):
-            self.open = attrs["name"]
-        elif tag == "option" and ("selected" in attrs or self.open not in self.values):
-            self.values[self.open] = attrs["value"]
+        elif tag in ("select", "textarea", "button"):
+            self.open = tag, attrs
+        elif tag == "option" and self.open and ("selected" in attrs or self.open[1]["name"] not in self.form.values):
+            self.form.values[self.open[1]["name"]] = attrs["value"]
         elif tag == "input" and "name" in attrs and (attrs.get("type") != "checkbox" or "checked" in attrs):
-            self.values[attrs["name"]] = attrs.get("value", "on" if "checked" in attrs else "")
+            name, value = attrs["name"], attrs.get("value", "on" if "checked" in attrs else "")
+            if name in self.form.values and "checked" in attrs:
+                earlier = self.form.values[name]
+                value = [*earlier, value] if isinstance(earlier, list) else [earlier, value]
+            self.form.values[name] = value
 
     def handle_data(self, data):
-        if self.inside and self.open == "notes":
-            self.values["notes"] = data.removeprefix("\n").replace("\n", "\r\n")
+        tag, attrs = self.open or ("", {})
+        if tag == "textarea":
+            self.form.values[attrs["name"]] = data.removeprefix("\n").replace("\n", "\r\n")
+        elif tag == "button" and attrs.get("type") != "button":
+            own = {attrs["name"]: attrs.get("value", "")} if "name" in attrs else {}
+            self.form.buttons[data.strip()] = attrs.get("formaction") or self.form.attrs.get("action") or self.path, own
 
     def handle_endtag(self, tag):
-        if tag in ("select", "textarea"):
+        if tag in ("select", "textarea", "button"):
             self.open = None
+        elif tag == "form":
+            self.form = None
+
+
+def forms_of(response):
+    """The forms that post."""
+    return _Forms(response).forms
+
+
+def form_with(response, button):
+    return next(form for form in forms_of(response) if button in form.buttons)
+
+
+def press(client, page, button, **typed):
+    """Fill in the form that has this button, on a page or at an address, and follow where it leads."""
+    page = client.get(page) if isinstance(page, str) else page
+    return form_with(page, button).send(client, button, follow=True, **typed)
+
+
+def told(response):
+    """The messages on a page."""
+    return " ".join(map(str, response.context["messages"]))
 
 
 def form_in(response):
-    return {name: value for name, value in _Inputs(response.text).values.items() if "-N-" not in name}
+    """The logging form's values."""
+    [values] = [form.values for form in forms_of(response) if form.attrs.get("id") == "log"]
+    return {name: value for name, value in values.items() if "-N-" not in name}
 
 
 def seat_values(seats):

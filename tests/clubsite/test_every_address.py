@@ -44,7 +44,7 @@ def test_who_may_do_what(gaps, ann, olga, role, public):
             refused = response.status_code == 403 or response.get("Location", "").startswith("/accounts/login/")
             broken = method == "get" and not refused and response.status_code not in (200, 302)
             secret = "A private" in body if level < MEMBERS else False
-            named = "Wendeline" in body and level < VIEWERS and address.name not in ("wall", "join")
+            named = "Wendeline" in body and level < VIEWERS and address.name != "wall"
             if refused != (address.who > level) or broken or secret or named:
                 wrong.append((method, address.path, response.status_code))
     assert wrong == []

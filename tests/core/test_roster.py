@@ -11,7 +11,7 @@ from core.changelog import save_logged
 from core.messages import Refusal
 from core.models import Club, Entry
 from core.roster import merge
-from players.anonymization import anonymize
+from players.anonymization import anonymize, mentions_of
 from players.models import Member, Player, Token
 from ratings import seasons
 from ratings.models import Rules, Season, StartingRating
@@ -25,7 +25,6 @@ OUTLIVE_A_MERGE = {
     "transfer.Import.players",  # What an import added. Undoing it passes over ids that are gone.
     "transfer.Import.games",
 }
-OUTLIVE_ANONYMIZING = {"core.Club.name", "matches.Game.name", "ratings.FinalStanding.game_name", "ratings.Season.name"}
 
 
 @pytest.fixture
@@ -62,14 +61,14 @@ def test_a_merge_leaves_no_row_behind(club, find):
     assert {name for name, holds in references(old).items() if holds} <= OUTLIVE_A_MERGE
 
 
-def test_anonymizing_looks_through_every_text_but_the_names_of_other_things(club, olga):
+def test_anonymizing_looks_through_every_text(club, olga):
     old = player("Old")
     for field in free_text():
         own = {Player: {"pk": old.pk}, Member: {"player": old}, Token: {"member__player": old}}.get(field.model, {})
         assert field.model._base_manager.filter(**own).update(**{field.name: "Zelda"}), f"Give the fixture a {field}."
-    anonymize(old, olga)
-    left = {str(field) for field in free_text() if field.model._base_manager.filter(**{field.name: "Zelda"})}
-    assert left == OUTLIVE_ANONYMIZING
+    old.refresh_from_db()
+    anonymize(old, olga, [mention.key for mention in mentions_of(old)])
+    assert [str(field) for field in free_text() if field.model._base_manager.filter(**{field.name: "Zelda"})] == []
 
 
 def test_a_merge_gives_every_reason_against_it(club, bo):

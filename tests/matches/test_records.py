@@ -12,10 +12,9 @@ from matches import store
 from matches.fields import Choice, Flag, Number, Text, Whole
 from matches.models import Score, Session
 from matches.records import Seat
-from players.anonymization import anonymize
 from tests.clubsite.forms import edit, log, opened
 from tests.conftest import api_of
-from tests.helpers import game, player, record
+from tests.helpers import anonymize, game, record
 from tests.transfer.clubs import sessions
 from tests.transfer.files import bgstats, seat
 
@@ -61,7 +60,11 @@ def test_the_models_have_the_records_fields_and_no_name_serves_twice():
 @each_field
 def test_through_the_form(as_olga, name):
     wanted, other = (store.add_session(each, None) for each in (with_a(name), plain()))
-    edit(as_olga, other, **opened(as_olga, wanted) | {"opened": opened(as_olga, other)["opened"]})
+    edit(
+        as_olga,
+        other,
+        **opened(as_olga, wanted) | {"opened": opened(as_olga, other)["opened"], "accepted": "no_result"},
+    )
     assert other.record() == with_a(name)
 
 
@@ -95,7 +98,7 @@ def test_through_files(transactional_db, run, tmp_path, file):
 @pytest.mark.parametrize("name", [name for name, field in r.FIELDS.items() if isinstance(field, Text)])
 def test_anonymizing_looks_through_each_text(olga, name):
     session = store.add_session(with_a(name), None)
-    anonymize(player("Zelda"), olga)
+    anonymize("Zelda", olga)
     assert "Zelda" not in str([session.record(), *Entry.objects.values()])
 
 
@@ -133,7 +136,7 @@ def test_a_corrected_row_keeps_what_the_sheet_does_not_say(load):
 
 def test_form_api_and_files_tidy_a_team_alike(as_ann, ann, load):
     team = "Cafe\u0301  \u200bRed"
-    log(as_ann, {"Ann": {"score": 1, "team": team}})
+    log(as_ann, {"Ann": {"score": 1, "team": team}}, accepted="solo")
     api_of(ann)("post", "sessions", {"game": "Azul", "scores": [{"player": "Ann", "score": 2, "team": team}]})
     load(f"Date,Game,Player,Score,Team\n2024-03-04,Azul,Ann,3,{team}")
     load(bgstats({"usesTeams": True, "playerScores": [seat(1, "4", team=team)]}))

@@ -5,15 +5,13 @@ from dataclasses import replace
 import pytest
 from django.core.management import CommandError
 
-from core.models import Alias, Club
-from core.roster import save_named
-from core.signals import anonymized
+from core.models import Club
 from matches import store
 from matches.models import Game, Session
 from players.models import Member, Player
 from ratings import ledger
 from ratings.leaderboards import board
-from tests.helpers import game, play, player, stored_ratings
+from tests.helpers import anonymize, game, play, player, stored_ratings
 from tests.transfer.clubs import ratings, sessions
 from tests.transfer.files import CASES, bgg, bgg_play, bgstats, seat
 from transfer.choices import Choices
@@ -152,15 +150,11 @@ def test_near_names_are_kept_apart_and_a_confirmed_match_is_remembered(load):
 def test_an_anonymized_name_does_not_come_back(load):
     load(SHEET)
     Draft.objects.create(title="unfinished.csv")
-    Import.objects.update(title="ann's games.csv")
-    ann = player("Ann")
-    ann.name = "Former member"
-    save_named(ann, None)
-    Alias.objects.update(imports_only=True)
-    anonymized.send(Player, player=ann, names={"Ann"})
-    assert (Draft.objects.count(), Import.objects.get().title) == (0, "…")
+    Import.objects.update(title="Ann's games.csv")
+    ann = anonymize("Ann")
+    assert (Draft.objects.count(), Import.objects.get().title) == (0, "…'s games.csv")
     load(SHEET + "2024-03-06,Azul,10,20,")
-    assert names() == ["Bo", "Cy", "Former member"]
+    assert names() == ["Bo", "Cy", f"Former player {ann.pk}"]
 
 
 def test_a_username_outlasts_its_name(load):

@@ -7,7 +7,8 @@ from django.test import Client
 
 from core.models import Club
 from players.models import Link, Member, Token
-from tests.helpers import PASSWORD, play, player
+from tests.clubsite.forms import press, told
+from tests.helpers import PASSWORD, anonymize, play, player
 
 NEW = {"username": "cy", "claimed_name": "Cy", "password1": PASSWORD, "password2": PASSWORD}
 
@@ -32,7 +33,7 @@ def test_a_newcomer_sees_nothing_until_approved(client, as_olga, known):
     client.post(Link.issue(Link.JOIN).get_absolute_url(), NEW)
     assert client.get("/leaderboard/").status_code == 403
     assert "waiting for approval" in as_olga.get("/").text
-    as_olga.post(f"/manage/members/{Member.objects.get(username='cy').pk}/", {"action": "approve", "player": "cy"})
+    press(as_olga, "/manage/members/", "Approve")
     assert client.get("/leaderboard/").status_code == 200
     assert Member.objects.get(username="cy").player.scores.count() == known
 
@@ -44,7 +45,7 @@ def test_a_join_link_uses_the_public_address_and_expires(client, as_olga):
     assert f"https://club.example/join/{link.token}/" in as_olga.get("/manage/invite/").text
     assert client.get(link.get_absolute_url()).status_code == 200
     Link.objects.update(expires_at=link.expires_at - timedelta(days=8))
-    assert client.get(link.get_absolute_url()).status_code == 404
+    assert "This invitation has expired" in client.get(link.get_absolute_url()).text
 
 
 def test_nobody_can_take_a_player_or_username_that_has_an_account(client, as_olga, ann):
@@ -108,3 +109,63 @@ def test_only_the_clubs_own_addresses_are_served(client, db):
     Club.objects.create(pk=1, address="https://club.example")
     hosts = ["club.example", "localhost:8000", "127.0.0.2", "other.example"]
     assert [client.get("/", headers={"Host": host}).status_code for host in hosts] == [200, 200, 200, 400]
+
+
+def ask_to_join(**fields):
+    return press(Client(), Link.issue(Link.JOIN).get_absolute_url(), "Ask to join", **NEW | fields)
+
+
+def test_a_newcomer_to_a_public_club_is_told_to_wait(db):
+    Club.objects.create(pk=1, public=True)
+    assert "An organizer needs to approve you." in ask_to_join().text
+
+
+def test_declining_on_a_stale_page_does_not_remove_a_member(as_olga):
+    ask_to_join()
+    stale = as_olga.get("/manage/members/")
+    press(as_olga, "/manage/members/", "Approve")
+    assert "Cy is approved already." in told(press(as_olga, stale, "Decline"))
+    assert Member.objects.get(username="cy").is_member
+
+
+def test_a_declined_newcomer_can_be_restored_or_ask_again(as_olga):
+    ask_to_join()
+    press(as_olga, press(as_olga, "/manage/members/", "Decline"), "Restore")
+    assert Member.objects.waiting().get().claimed_name == "Cy"
+    press(as_olga, "/manage/members/", "Decline")
+    assert "Almost in" in ask_to_join(claimed_name="Cyrus").text
+    assert Member.objects.get(username="cy").claimed_name == "Cyrus"
+
+
+def test_a_removed_member_is_restored_with_their_password_and_player_but_no_old_login(as_olga, as_ann, ann):
+    listed = press(as_olga, f"/manage/members/{ann.pk}/", "Remove")
+    press(as_olga, listed, "Restore")
+    assert (log_in("ann"), player("Ann").member) == (302, ann)
+    assert as_ann.get("/sessions/new/").status_code == 302
+
+
+def test_an_anonymized_account_cannot_be_restored(as_olga, ann):
+    anonymize("Ann")
+    assert "Restore" not in as_olga.get("/manage/members/").text
+    assert as_olga.post(f"/manage/members/{ann.pk}/", {"action": "restore"}).status_code == 404
+
+
+def test_a_newcomer_with_somebodys_old_name_does_not_get_their_results(as_olga):
+    press(as_olga, f"/players/{player('Sam').pk}/edit/", "Save", name="Samuel")
+    ask_to_join(claimed_name="Sam")
+    page = as_olga.get("/manage/members/")
+    assert ('value="Sam"' in page.text, "an old name of Samuel" in page.text) == (True, True)
+    press(as_olga, page, "Approve")
+    assert Member.objects.get(username="cy").player.name == "Sam"
+
+
+def test_a_mistyped_player_is_asked_about(as_olga, ann):
+    asked = press(as_olga, f"/manage/members/{ann.pk}/", "Save", player="Anm")
+    assert ("Did you mean Ann?" in told(asked), player("Ann").member) == (True, ann)
+    press(as_olga, asked, "Save", new="Anm")
+    assert Member.objects.get(pk=ann.pk).player.name == "Anm"
+
+
+def test_a_reset_link_that_works_on_this_computer_only_says_so(as_olga, ann):
+    page = as_olga.post(f"/manage/members/{ann.pk}/", {"action": "reset"}, headers={"Host": "127.0.0.1:8000"})
+    assert "works on this computer only" in page.text

@@ -1,19 +1,16 @@
-from datetime import date, timedelta
+from datetime import timedelta
+from unittest import mock
 
 import pytest
-from django.core import serializers
 from django.utils import timezone
 
-from core.models import Alias, Club, Entry
+from core.models import Club, Entry
 from matches import store
-from matches.models import Score, Session
-from players.anonymization import anonymize
-from players.models import Member, Player, Token
-from ratings import seasons
-from ratings.models import Rules, Season, StartingRating
-from tests.clubsite.forms import edit, filled, log, opened
+from matches.models import Session
+from ratings.systems import DEFAULT
+from tests.clubsite.forms import edit, filled, forms_of, log, opened, press, told
 from tests.conftest import account, client_of
-from tests.helpers import game, play, player, stored_ratings
+from tests.helpers import game, play, player, record, stored_ratings
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -61,35 +58,6 @@ def test_a_restored_session_keeps_its_place_among_equal_times(as_ann):
     assert stored_ratings() == before
 
 
-def test_a_merge_is_previewed_and_leaves_the_history_usable(as_olga):
-    gone, old = play({"Sasha": 1, "B": 0}), player("Sasha")
-    store.delete_session(gone.pk, None)
-    play({"Sasha": 1, "B": 0}), play({"Alex": 1, "B": 0})
-    StartingRating.objects.create(player=old, system="elo", rating=1500)
-    assert "1031" in as_olga.post(f"/players/{old.pk}/merge/", {"kept": "Alex"}).text
-    assert "Sasha" in stored_ratings()
-    as_olga.post(f"/players/{old.pk}/merge/", {"kept": "Alex", "confirm": player("Alex").pk})
-    assert stored_ratings()["Alex"] == pytest.approx(1030.530498)
-    assert Player.find("sasha").name == "Alex"
-    store.revert(Entry.objects.get(action="deleted"), None)
-    assert player("Alex").scores.count() == 3
-
-
-def test_a_merge_of_two_who_sat_together_is_refused_with_the_sessions(as_olga):
-    session = play({"A": 1, "B": 0})
-    page = as_olga.post(f"/players/{player('A').pk}/merge/", {"kept": "B", "confirm": player("B").pk}).text
-    assert "both sat in" in page
-    assert session.get_absolute_url() in page
-    assert stored_ratings() == {"A": 1016, "B": 984}
-
-
-def test_merged_games_keep_the_scoring_that_they_were_played_under(as_olga):
-    old = game("Herz", scoring="lowest")
-    play({"A": 1, "B": 9}, "Herz"), play({"A": 9, "B": 1}, "Hearts", day=1)
-    as_olga.post(f"/games/{old.pk}/merge/", {"kept": "Hearts", "confirm": game("Hearts").pk})
-    assert stored_ratings("Hearts") == pytest.approx({"A": 1030.530498, "B": 969.469502})
-
-
 def test_a_renamed_player_is_found_by_a_form_that_waited(as_olga):
     values = filled(as_olga, {"Bob": 1, "Cy": 0})
     as_olga.post(f"/players/{player('Bob').pk}/edit/", {"name": "Robert"})
@@ -98,67 +66,108 @@ def test_a_renamed_player_is_found_by_a_form_that_waited(as_olga):
     assert stored_ratings() == {"Robert": 1016, "Cy": 984}
 
 
-def test_anonymizing_leaves_no_trace_of_the_name_and_keeps_the_ratings(as_olga):
-    member = account("quimby")
-    theirs, person = client_of(member), member.player
-    Token.issue(member, "bot")
-    as_olga.post(f"/players/{person.pk}/edit/", {"name": "Zelda Quimby", "adult_on": "2030-05-06"})
-    session = log(
-        theirs, {"Zelda Quimby": {"score": 2, "team": "Zelda's"}, "Bo": 1}, notes="zelda won", location="At Quimby's"
-    )
-    edit(theirs, session, notes="Well played, Zelda Quimby!")
-    log(as_olga, {"Bo": 1, "Cy": 0}, notes="ZELDA QUIMBY watched")
-    season = Season.objects.create(name="S", first_day=date(2020, 1, 1), last_day=date(2100, 1, 1))
-    seasons.close(Club.objects.load(), season, None)
-    before = sorted(stored_ratings().values())
-
-    as_olga.post(f"/players/{person.pk}/anonymize/", {"sure": "on"})
-
-    rows = [row for model in (Player, Member, Session, Score, Entry, Alias, Token) for row in model.objects.all()]
-    stored = serializers.serialize("json", rows).lower()
-    assert not [word for word in ("zelda", "quimby", "2030-05-06") if word in stored]
-    assert sorted(stored_ratings().values()) == before
-    assert theirs.get("/sessions/").status_code == 302
-    assert Player.find("Zelda Quimby") is None
-    assert opened(as_olga, session)["seats-0-player"] == f"Former player {person.pk}"
-
-
-def test_anonymizing_a_junior_keeps_the_ratings_and_other_peoples_words(olga):
-    Rules.objects.create(system="classic")
-    for day in range(35):
-        play({"Will": day % 3, "Bo": 1}, day=day)
-    Player.objects.filter(name="Will").update(adult_on=date(2030, 5, 6))
-    other = play({"Will Turner": 1, "Bo": 0}, day=40, notes="We will ask Will. Will Turner hosts")
-    before = sorted(stored_ratings().values())
-    anonymize(player("Will"), olga)
-    assert sorted(stored_ratings().values()) == before
-    assert Player.objects.get(anonymized=True).adult_on == date(2024, 4, 8)
-    assert other.record().notes == "We will ask …. Will Turner hosts"
-
-
-def test_a_merge_does_not_put_one_person_twice_in_a_final_table(as_olga):
-    play({"Bob": 1, "Cy": 0}), play({"Bobby": 1, "Cy": 0})
-    season = Season.objects.create(name="Spring", first_day=date(2024, 1, 1), last_day=date(2024, 6, 1))
-    seasons.close(Club.objects.load(), season, None)
-    page = as_olga.post(f"/players/{player('Bobby').pk}/merge/", {"kept": "Bob", "confirm": player("Bob").pk})
-    assert "Reopen that season" in page.text
-
-
 def test_undo_does_not_delete_what_someone_has_since_corrected(as_ann, as_bo):
     session = log(as_ann, {"Ann": 5, "Bo": 3})
-    seen = store.version_of(session.record())
+    saved = as_ann.get(f"/sessions/{session.pk}/?saved")
     edit(as_bo, session, {"Ann": 1})
-    assert "Someone else" in as_ann.post(f"/sessions/{session.pk}/delete/", {"version": seen}, follow=True).text
+    assert "Ann 5, Bo 3 → Ann 1, Bo 3" in told(press(as_ann, saved, "Undo"))
     assert Session.objects.exists()
 
 
-def test_a_change_of_scoring_that_would_unrate_sessions_is_asked_about(as_olga):
+def test_the_feed_does_not_go_back_over_an_edit_that_it_did_not_show(as_olga, as_bo):
+    session = log(as_bo, {"Ann": 5, "Bo": 3})
+    edit(as_bo, session, {"Ann": 6})
+    feed = as_olga.get("/manage/changes/")
+    edit(as_bo, session, {"Ann": 7})
+    assert "Someone else has changed this session" in told(press(as_olga, feed, "Go back to before this"))
+    assert session.record().seats[0].score == 7
+
+
+def test_undo_after_locking_undoes_the_edit(as_olga):
+    session = play({"Ann": 5, "Bo": 3})
+    saved = edit(as_olga, session, {"Ann": 6}).url
+    press(as_olga, saved, "Lock")
+    press(as_olga, saved, "Undo")
+    assert session.record().seats[0].score == 5
+
+
+def test_deleting_asks_first_and_whoever_did_it_can_find_and_restore_it(as_ann):
+    session, outsider = log(as_ann, {"Ann": 5, "Bo": 3}), client_of(account("cy"))
+    question = as_ann.get(f"/sessions/{session.pk}/delete/")
+    assert ("Delete this session?" in question.text, Session.objects.count()) == (True, 1)
+    press(as_ann, question, "Delete")
+    assert "/sessions/deleted/" in as_ann.get("/sessions/").text
+    assert "Restore the session" not in outsider.get("/sessions/deleted/").text
+    with mock.patch("matches.store.CORRECTION_TIME", timedelta()):
+        press(as_ann, "/sessions/deleted/", "Restore the session")
+    assert stored_ratings() == {"Ann": 1016, "Bo": 984}
+    assert "There are none." in as_ann.get("/sessions/deleted/").text
+
+
+def test_an_edit_of_a_session_that_was_deleted_meanwhile_can_restore_it(as_ann, bo):
+    session = log(as_ann, {"Ann": 5, "Bo": 3})
+    values = opened(as_ann, session) | {"seats-1-score": 9}
+    store.delete_session(session.pk, bo)
+    press(as_ann, as_ann.post(f"/sessions/{session.pk}/edit/", values), "Restore it with my changes")
+    assert [seat.score for seat in session.record().seats] == [5, 9]
+
+
+def test_an_edit_that_meets_a_lock_says_so_and_keeps_what_was_typed(as_ann, olga):
+    session = log(as_ann, {"Ann": 5, "Bo": 3})
+    values = opened(as_ann, session) | {"notes": "A long story"}
+    store.lock_session(session.pk, True, olga)
+    page = as_ann.post(f"/sessions/{session.pk}/edit/", values).text
+    assert ("it is locked" in page, "A long story" in page, session.record().notes) == (True, True, "")
+
+
+def test_a_long_history_is_paged_back_to_the_first_version(as_olga):
+    session = play({"Ann": 0, "Bo": 3})
+    for score in range(1, 53):
+        store.change_session(session.pk, record({"Ann": score, "Bo": 3}), None)
+    assert "?page=2" in as_olga.get(session.get_absolute_url()).text
+    [*_, first_edit] = [
+        form
+        for form in forms_of(as_olga.get(f"/sessions/{session.pk}/?page=2"))
+        if "Go back to before this" in form.buttons
+    ]
+    first_edit.send(as_olga)
+    assert session.record().seats[0].score == 0
+
+
+def test_the_feed_shows_values_as_other_pages_do(as_olga):
+    press(as_olga, "/seasons/new/", "Save", name="Spring", first_day="2024-03-01", last_day="2024-06-01")
+    press(as_olga, f"/players/{player('Ann').pk}/starting-ratings/", "Save", rating=1300)
+    press(as_olga, "/manage/club/", "Save", language="ru")
+    as_olga.cookies["django_language"] = "en"
+    shown = {each for change in as_olga.get("/manage/changes/").context["history"] for each in change.differences}
+    assert shown >= {("Default language", "English", "Русский"), ("First day", "", "1 March 2024")}
+    assert ("Rating system", "", DEFAULT.label) in shown
+
+
+def test_a_stale_edit_of_a_row_comes_back_with_both_changes(as_olga):
+    Club.objects.load()
+    stale = as_olga.get("/manage/club/")
+    press(as_olga, "/manage/club/", "Save", public="on", min_sessions=5)
+    refused = press(as_olga, stale, "Save", name="Meeples")
+    assert ("3 → 5" in told(refused), Club.objects.get().name) == (True, "Clubsite")
+    press(as_olga, refused, "Save")
+    assert list(Club.objects.values_list("name", "public", "min_sessions")) == [("Meeples", True, 5)]
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ({"scoring": "places"}, "1 session would stop counting"),
+        ({"kind": "cooperative"}, "1 session would stop counting"),
+        ({"rated": ""}, "1 session would stop counting"),
+        ({"scoring": "lowest"}, "1 session would get another winner"),
+    ],
+)
+def test_a_change_of_a_games_rules_that_would_change_its_sessions_is_asked_about(as_olga, change, warning):
     play({"A": 1, "B": 0})
-    address, values = (
-        f"/games/{game().pk}/edit/",
-        {"name": "Azul", "kind": "competitive", "scoring": "places", "rated": "on"},
-    )
-    assert "1 session has no result of that kind" in as_olga.post(address, values).text
-    assert (game().scoring, stored_ratings()["A"]) == ("highest", 1016)
-    as_olga.post(address, values | {"sure": ""})
-    assert stored_ratings() == {}
+    asked = press(as_olga, f"/games/{game().pk}/edit/", "Save", **change)
+    assert warning in asked.text
+    press(as_olga, asked, "Save anyway", scoring="outcome")  # Not what was asked about.
+    assert stored_ratings()["A"] == 1016
+    press(as_olga, asked, "Save anyway")
+    assert stored_ratings().get("A") != 1016

@@ -8,7 +8,7 @@ from matches.models import Game, Session
 from players.models import Link, Player
 from tests.helpers import play, player
 from tests.transfer.files import BACKUPS, bgstats, seat
-from transfer.models import Draft
+from transfer.models import Draft, Import
 from transfer.readers import plays
 
 SHEET = "Date,Game,Ann,Bo\n2024-03-04,Azul,61,40\n2024-03-05,Azul,30,52\n"
@@ -51,7 +51,7 @@ def test_a_database_failure_is_told_and_the_import_can_be_repeated(as_olga, monk
         assert "Nothing was imported" in confirm(as_olga, draft)
     assert not Game.objects.exists()
     assert "data-done" in confirm(as_olga, draft)
-    assert as_olga.post(draft + "confirm/").url == "/manage/import/"
+    assert as_olga.post(draft + "confirm/").url == Import.objects.get().get_absolute_url()
     assert Session.objects.count() == 2
 
 

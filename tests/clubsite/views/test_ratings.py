@@ -1,6 +1,5 @@
 """The leaderboards, the calculator, the explanation and the rating settings."""
 
-import html
 import re
 from datetime import date
 
@@ -14,7 +13,8 @@ from matches import store
 from players.models import Player
 from ratings.models import Rules, Season
 from ratings.systems import SYSTEMS
-from tests.helpers import game, play, player, record, stored_ratings
+from tests.clubsite.forms import press
+from tests.helpers import MONDAY, game, play, player, record, stored_ratings
 
 pytestmark = pytest.mark.django_db
 
@@ -127,10 +127,7 @@ def test_a_change_of_system_is_previewed_logged_and_reverted(as_olga, title):
     as_olga.post("/manage/ratings/", values)
     assert (stored_ratings("Azul")["A"], stored_ratings()["A"]) == (825, 1016 if title else 825)
     back = as_olga.get("/manage/changes/").context["history"][0].old_settings_url
-    hidden = re.findall(
-        r'type="hidden" name="(\w+)" value="([^"]*)"', as_olga.get(back).text.split("Apply the change")[0]
-    )
-    as_olga.post("/manage/ratings/", {name: html.unescape(value) for name, value in hidden})
+    press(as_olga, back, "Apply the change")
     assert stored_ratings("Azul")["A"] == stored_ratings()["A"] == 1016
 
 
@@ -158,3 +155,35 @@ def test_a_closed_season_changes_only_when_reopened(as_olga):
     assert "Champion: Spring" in as_olga.get(player("A").get_absolute_url()).text
     as_olga.post(f"{address}change/", {"action": "reopen"})
     assert table(as_olga, address) == [(1, "B"), (2, "A")]
+
+
+def test_reopening_names_the_champions_at_stake_and_can_be_undone(as_olga):
+    session = play({"Ann": 1, "Bo": 0})
+    season = Season.objects.create(name="Spring", first_day=MONDAY.date(), last_day=MONDAY.date(), min_sessions=1)
+    press(as_olga, season.get_absolute_url(), "Close the season")
+    store.change_session(session.pk, record({"Ann": 0, "Bo": 1}), None)
+    question = as_olga.get(f"/seasons/{season.pk}/change/")
+    assert question.context["titles"] == [("", ["Ann"], ["Bo"]), ("Azul", ["Ann"], ["Bo"])]
+    assert "Champion:" not in press(as_olga, question, "Reopen the season").text
+    assert ("Champions", "Ann", "") in as_olga.get("/manage/changes/").context["history"][0].differences
+    press(as_olga, f"/seasons/{season.pk}/change/", "Undo the reopening")
+    assert table(as_olga, season.get_absolute_url()) == [(1, "Ann"), (2, "Bo")]
+    press(as_olga, f"/seasons/{season.pk}/change/", "Reopen the season")
+    press(as_olga, f"/seasons/{season.pk}/change/", "Close it with today's tables")
+    assert table(as_olga, season.get_absolute_url()) == [(1, "Bo"), (2, "Ann")]
+
+
+def test_settings_that_were_changed_after_the_preview_get_a_new_one(as_olga):
+    page = press(as_olga, "/manage/ratings/?system=elo&d=400&preview", "Apply the change", d=200)
+    assert (page.context["proposed"].d, Rules.objects.exists()) == (200, False)
+    press(as_olga, page, "Apply the change")
+    assert Rules.objects.get().build().d == 200
+
+
+def test_no_page_tells_a_member_that_age_is_the_reason_for_a_change(as_ann, as_olga):
+    Rules.objects.create(system="classic")
+    jo = Player.objects.create(name="Jo", adult_on=date(2031, 5, 6))
+    session = play({"Jo": 1, "Bo": 0})
+    for address in f"/sessions/{session.pk}/why/", session.get_absolute_url(), jo.get_absolute_url():
+        assert not re.search("2031|junior", as_ann.get(address).text)
+    assert "can reveal that they are a junior" in as_olga.get(f"/players/{jo.pk}/edit/").text

@@ -8,7 +8,7 @@ from matches import store
 from matches.models import Game, Session
 from matches.records import Seat
 from players.models import Player
-from tests.clubsite.forms import edit, filled, form_in, log, opened
+from tests.clubsite.forms import edit, filled, form_in, log, opened, press
 from tests.helpers import game, play, player, record
 
 TWO = {"Ann": 5, "Bo": 3}
@@ -100,7 +100,11 @@ def test_the_preview_shows_the_stakes_and_look_alikes_and_stores_nothing(as_ann)
     ],
 )
 def test_an_unrated_session_says_why(as_ann, seats, fields, reason):
-    assert reason in as_ann.get(log(as_ann, seats, **fields).get_absolute_url()).text
+    response = as_ann.post("/sessions/new/", filled(as_ann, seats, **fields))
+    if not fields.keys() - {"scoring"}:  # Nobody asked for it to be unrated.
+        assert (reason in response.context["warning"], Session.objects.exists()) == (True, False)
+        response = as_ann.post("/sessions/new/", form_in(response))
+    assert reason in as_ann.get(response.url).text
     assert not as_ann.get("/leaderboard/").context["page"]
 
 
@@ -117,8 +121,67 @@ def test_a_used_form_with_another_result_is_asked_about(as_ann):
     as_ann.post("/sessions/new/", values)
     asked = as_ann.post("/sessions/new/", values | {"seats-1-score": 9})
     assert (asked.status_code, Session.objects.count()) == (409, 1)
-    as_ann.post("/sessions/new/", form_in(asked))
+    assert as_ann.post("/sessions/new/", form_in(asked)).status_code == 409
+    for _ in range(2):
+        press(as_ann, asked, "Save it as a rematch")
     assert Session.objects.count() == 2
+
+
+def test_a_result_that_is_sent_again_corrected_can_correct_the_stored_one(as_ann):
+    values = filled(as_ann, TWO)
+    as_ann.post("/sessions/new/", values)
+    played_at, asked = Session.objects.get().played_at, as_ann.post("/sessions/new/", values | {"seats-1-score": 9})
+    for _ in range(2):
+        press(as_ann, asked, "Correct the saved session")
+    assert [seat.score for seat in Session.objects.get(played_at=played_at).record().seats] == [5, 9]
+    assert (Session.objects.count(), Entry.objects.filter(action="changed").count()) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("scoring", "seats", "warning", "hint"),
+    [
+        ("outcome", {"Ann": 1, "Bo": 0}, "will not be rated", "without a winner"),
+        ("outcome", {"Ann": {}, "Bo": {}, "Cy": {"outcome": "loss"}}, "will not be rated", "without a winner"),
+        ("places", {"Ann": 10, "Bo": 8}, "will not be rated", "without a place"),
+        ("highest", {"Ann": 10, "Bo": 8, "Cy": ""}, "will not be rated", "without a score"),
+        ("highest", {"Ann": 10, "Bo": {"outcome": "win"}}, "by win, draw and loss alone", "overall"),
+        ("highest", {"Ann": {"score": 9, "place": 2}, "Bo": {"score": 1, "place": 1}}, "different winners", "overall"),
+    ],
+)
+def test_what_counts_otherwise_than_it_looks_is_told_before_it_is_stored(as_ann, scoring, seats, warning, hint):
+    values = filled(as_ann, seats, game(scoring=scoring).name)
+    assert hint in as_ann.post("/sessions/new/preview/", values).text
+    warned = as_ann.post("/sessions/new/", values)
+    assert (warning in warned.text, Session.objects.count()) == (True, 0)
+    assert as_ann.post("/sessions/new/", form_in(warned)).status_code == 302
+
+
+def test_an_edit_that_would_unrate_a_session_is_warned_of_once(as_ann):
+    session = log(as_ann, TWO)
+    warned = edit(as_ann, session, TWO | {"Cy": ""})
+    assert ("will not be rated" in warned.text, len(session.record().seats)) == (True, 2)
+    as_ann.post(f"/sessions/{session.pk}/edit/", form_in(warned))
+    assert edit(as_ann, session, notes="Cy's score is lost").status_code == 302
+    assert len(session.record().seats) == 3
+
+
+RED, BLUE, WON = {"team": "Red"}, {"team": "Blue"}, {"outcome": "win"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "first", "second"),
+    [
+        (
+            "competitive",
+            {"Ann": RED | {"score": 10}, "Bo": RED, "Cy": BLUE | {"score": 8}, "Di": BLUE},
+            {"Ann": RED, "Bo": RED | {"score": 10}, "Cy": BLUE, "Di": BLUE | {"score": 8}},
+        ),
+        ("cooperative", {"Ann": WON, "Bo": WON, "Cy": WON}, {"Ann": {}, "Bo": WON, "Cy": {}}),
+    ],
+)
+def test_the_same_result_entered_beside_other_seats_is_asked_about(as_ann, as_bo, kind, first, second):
+    log(as_ann, first, game(kind=kind).name)
+    assert "Is this a rematch?" in as_bo.post("/sessions/new/", filled(as_bo, second)).text
 
 
 def test_a_second_member_is_asked_whether_it_is_a_rematch(as_ann, as_bo):
@@ -168,6 +231,45 @@ def test_half_past_midnight_stays_on_its_day(as_ann, zone, day):
 def test_a_result_that_waited_keeps_its_time_but_a_fast_clock_cannot_date_it_ahead(as_ann):
     assert log(as_ann, TWO, now="2024-03-04T19:00:00.000Z").played_at == datetime(2024, 3, 4, 19, tzinfo=UTC)
     assert log(as_ann, TWO, now=(timezone.now() + timedelta(days=3)).isoformat()).played_at <= timezone.now()
+
+
+YEAR = 365 * 24
+
+
+@pytest.mark.parametrize(
+    ("errors", "hours_ago"),
+    [
+        ((0, 0, 0), 2),
+        ((-YEAR,) * 3, 2),
+        ((5, 5, 5), 2),
+        ((-YEAR, -YEAR, 0), 2),
+        ((0, -YEAR, -YEAR), 2),
+        ((-YEAR,) * 3, 0),
+    ],
+)
+def test_a_result_has_the_right_time_on_a_phone_whose_clock_is_wrong(as_ann, errors, hours_ago):
+    """`errors` are the clock's in hours: at the last page load, at Save, and at the sending."""
+    played = timezone.now() - timedelta(hours=hours_ago)
+    session = log(as_ann, TWO, **clocks(errors, hours_ago))
+    assert abs(session.played_at - played) < timedelta(minutes=1)
+
+
+def test_a_clock_that_was_changed_twice_is_asked_about(as_ann):
+    refused = as_ann.post("/sessions/new/", filled(as_ann, TWO, **clocks((0, -YEAR, 0), 2)))
+    assert ("Enter the time of play" in refused.text, Session.objects.count()) == (True, 0)
+
+
+def clocks(errors, hours_ago):
+    def at(hours):
+        return (timezone.now() + timedelta(hours=hours)).isoformat()
+
+    at_contact, at_save, at_sending = errors
+    return {
+        "contact": at(-3),
+        "phone_at_contact": at(at_contact - 3),
+        "now": at(at_save - hours_ago),
+        "sent": at(at_sending),
+    }
 
 
 def test_after_saving_come_the_overtakes(as_ann):

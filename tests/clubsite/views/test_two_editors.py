@@ -9,10 +9,9 @@ from core.models import Entry
 from core.roster import merge
 from matches import store
 from matches.models import Score, Session
-from players.anonymization import anonymize
 from players.models import Player
 from tests.clubsite.forms import edit, form_in, log, opened, seat_values
-from tests.helpers import player
+from tests.helpers import anonymize, player
 
 TWO = {"Ann": 5, "Bo": 3}
 
@@ -134,6 +133,6 @@ def test_taking_back_an_edit_whose_answer_was_lost_is_not_passed_off_as_saved(as
 
 def test_an_open_form_follows_an_anonymizing(as_bo, session, olga):
     late = opened(as_bo, session) | {"seats-1-score": 8}
-    anonymize(ann := player("Ann"), olga)
+    ann = anonymize("Ann", olga)
     assert send(as_bo, session, late).status_code == 302
     assert scores(session) == {f"Former player {ann.pk}": 5, "Bo": 8}
