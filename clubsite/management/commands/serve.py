@@ -11,7 +11,7 @@ from django.core.management.base import CommandParser
 from django.db import connection
 
 from clubsite import server
-from core import commands
+from core import commands, serving
 from core.models import Club
 from core.queries import MIGRATIONS, lock
 from core.writes import write_lock
@@ -25,11 +25,11 @@ class Command(commands.Command):
     help = "Bring the database up to date, then serve the site."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices on the network in")
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default=serving.DEFAULT_HOST, help="0.0.0.0 lets other devices on the network in")
+        parser.add_argument("--port", type=int, default=serving.DEFAULT_PORT)
 
     def handle(self, host: str, port: int, **options: Any) -> None:
-        with server.listen(host, port) as listener:
+        with server.listen(host, port) as listener, serving.running_at(server.addresses(listener)[0]):
             self.migrate()
             address, *others = server.addresses(listener)
             address = Club.objects.load().public_address or address

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from core import commands
+from core import commands, serving
 from core.models import Club
 from players.membership import reset_path
 from players.models import Member
@@ -14,5 +14,5 @@ class Command(commands.Command):
         parser.add_argument("username")
 
     def handle(self, username: str, **options: Any) -> str:
-        address = Club.objects.load().public_address or "http://127.0.0.1:8000"
+        address = Club.objects.load().public_address or serving.last_address()
         return address + reset_path(Member.objects.named(username))
