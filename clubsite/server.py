@@ -11,7 +11,7 @@ from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-MAX_BODY = 512 * 2**20
+from clubsite import bodies
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -38,11 +38,12 @@ def serve(listener: socket.socket) -> None:
         sockets=[listener],
         threads=6,
         connection_limit=400,
-        max_request_body_size=MAX_BODY,
+        max_request_body_size=sys.maxsize,  # The channel has the limits.
         ident="Clubsite",
         trusted_proxy=os.environ.get("CLUB_PROXY") or "127.0.0.1",
         trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
     )
+    server.channel_class = bodies.Channel  # type: ignore[union-attr]
     sys.setswitchinterval(0.0005)  # A request that computes for seconds then hardly delays the others.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # Waitress then lets running requests finish.
     server.run()

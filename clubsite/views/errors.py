@@ -4,11 +4,12 @@ import logging
 import shutil
 
 from django.conf import settings
-from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
+
+from core.database import is_damage, is_outage
 
 logger = logging.getLogger(__name__)
 
@@ -23,9 +24,16 @@ def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpRes
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     cause: BaseException | None = exception
     while cause := cause and cause.__context__:  # Django blames the request if it cannot store a login.
-        if isinstance(cause, OperationalError):
+        if is_outage(cause):
             return unavailable(request, cause)
     return _page(request, 400, _("That is not a legal move"), _("The request was too large or could not be read."))
+
+
+def too_large(request: HttpRequest, limit: int) -> HttpResponse:
+    advice = _("Nothing was saved. The most that you can send here is %(limit)s MB.") % {"limit": limit // 10**6}
+    if limit == settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+        advice += " " + _("To import a file, first log in as an organizer.")
+    return _page(request, 413, _("That is too large"), advice)
 
 
 def unknown_host(request: HttpRequest) -> HttpResponse:
@@ -52,13 +60,15 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return _page(request, 500, _("Something went wrong on our side"), _("The server's log has the details."))
 
 
-def unavailable(request: HttpRequest, error: Exception) -> HttpResponse:
+def unavailable(request: HttpRequest, error: BaseException) -> HttpResponse:
     logger.error("%s %r failed: %s", request.method, request.path, error)
     # SQLite can call a full disk an I/O error, and PostgreSQL can shut down over one.
     said = any(words in str(error).lower() for words in ("disk is full", "no space left"))
     full = said or (settings.DATA_DIR.exists() and shutil.disk_usage(settings.DATA_DIR).free < 2**20)
     advice = _("Nothing was half saved. Try again soon, and tell an organizer if it lasts.")
     title = _("The server's disk is full") if full else _("The database is not answering")
+    if is_damage(error):
+        title, advice = _("The database is damaged"), _("Tell an organizer: the club must be restored from a backup.")
     response = _page(request, 503, title, advice)
     response["Retry-After"] = "5"
     return response
