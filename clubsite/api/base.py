@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from django.http import HttpRequest
 from ninja import Schema
 from ninja.security import HttpBearer
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, model_validator
 
 from clubsite.http import as_ids
 from core.messages import Refusal, gettext_noop
@@ -20,6 +20,7 @@ from matches.fields import MAX_SCORE
 from players.models import Member, Token
 
 T = TypeVar("T")
+MAX_KEYS = 50
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 NameOrId = Annotated[StrictInt, Field(ge=1, le=MAX_ID)] | Name
@@ -29,10 +30,18 @@ Kind = Literal["competitive", "cooperative", "solo"]
 Scoring = Literal["highest", "lowest", "places", "outcome"]
 
 
+def few_keys(data: Any) -> Any:
+    """Pydantic would write out an error for every key, however many there are."""
+    if isinstance(data, dict) and len(data) > MAX_KEYS:
+        raise ValueError(f"an object has at most {MAX_KEYS} keys")
+    return data
+
+
 class Strict(BaseModel):
     """A misspelt field is refused, since ignoring it could change a result."""
 
     model_config = ConfigDict(extra="forbid")
+    _few_keys = model_validator(mode="before")(few_keys)
 
 
 class Paging(Schema):
@@ -68,7 +77,7 @@ MEMBERS, VIEWERS = Bearer(), [Bearer(), public]
 
 
 def answers(status: int, schema: Any) -> dict[Any, Any]:
-    return {status: schema, frozenset({400, 401, 403, 404, 409, 422, 503}): Problem}
+    return {status: schema, frozenset({400, 401, 403, 404, 409, 413, 422, 503}): Problem}
 
 
 def paged(items: Sequence[Any], paging: Paging) -> dict[str, Any]:

@@ -1,18 +1,19 @@
 """The API's calculation of one session."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.http import QueryDict
 from ninja import Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
-from clubsite.api.base import Number, Strict, answers, fields_of
+from clubsite.api.base import Number, Strict, answers, few_keys, fields_of
 from clubsite.forms.calculator import MAX_PLAYERS, SEAT, Calculator
 from core.figures import digits
 from core.messages import Refusal, gettext_noop
 from ratings.rulebook import OVERALL, Rulebook
 
 router = Router()
+Parameters = Annotated[dict[str, Number | None], BeforeValidator(few_keys)]
 
 
 class Contender(Strict):
@@ -27,7 +28,7 @@ class Contender(Strict):
 
 class Calculation(Strict):
     system: str | None = Field(None, description="elo, classic, counter or glicko2. The club's if left out.")
-    parameters: dict[str, Number | None] = Field({}, description="Such as k, d and w. The club's if left out.")
+    parameters: Parameters = Field({}, description="Such as k, d and w. The club's if left out.")
     players: list[Contender] = Field(min_length=2, max_length=MAX_PLAYERS)
 
 

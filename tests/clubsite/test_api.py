@@ -92,3 +92,12 @@ def test_the_calculation_is_public(db):
     assert steps[0]["rating"] == pytest.approx(1604.805061)
     for wrong in ({"parameters": {"k": 0}}, {"parameters": {"kk": 1}}, {"system": "other"}):
         assert api_of(None)("post", "calculate", {"players": players} | wrong).status_code == 422
+
+
+@pytest.mark.parametrize("field", ["", "parameters", "players.0"])
+def test_a_flood_of_keys_is_refused_as_one_error(db, field):
+    flood, players = dict.fromkeys(map(str, range(1000)), "x"), [{"rating": 1000, "score": 1}] * 2
+    body = {"": flood, "parameters": {"parameters": flood}, "players.0": {"players": [flood, *players]}}[field]
+    response = api_of(None)("post", "calculate", {"players": players} | body)
+    assert (response.status_code, response.json()["field"]) == (422, field)
+    assert "at most 50 keys" in response.json()["detail"]
