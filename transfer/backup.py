@@ -41,7 +41,7 @@ def schema_of(database: BaseDatabaseWrapper) -> tuple[list[Migration], list[type
     return applied, [model for model in models if not skipped & {model._meta.app_label, model._meta.label}]
 
 
-def write_backup(file: IO[bytes], alias: str = "default") -> None:
+def write_backup(file: IO[bytes], alias: str = "default", serial: int = 0) -> None:
     database = connections[alias]
     with snapshot(database), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         migrations, models = schema_of(database)
@@ -58,7 +58,7 @@ def write_backup(file: IO[bytes], alias: str = "default") -> None:
                     count += len(chunk)
             tables[label] = {"columns": columns, "rows": count, "last_id": last_id(database, model)}
         manifest = {"format": FORMAT, "made_at": str(timezone.now()), "migrations": migrations, "tables": tables}
-        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+        archive.writestr(MANIFEST, json.dumps(manifest | {"serial": serial}, indent=1))
 
 
 def _text(value: Any) -> str:

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
@@ -26,13 +27,14 @@ from core.writes import write_lock
 from matches.models import Game
 from players.models import Link, Member, Player
 from ratings.ledger import rebuild
+from transfer.access import Access, PresentAccess
 from transfer.backup import FORMAT, LEFT_OUT, MANIFEST, schema_of, write_backup
 from transfer.queries import continue_ids
 
 MAX_UNPACKED = 4_000_000_000
 MAX_LINE = 200_000_000
 STAGING = "staging"
-_DAMAGE = (
+DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, LookupError, TypeError, ValueError, AttributeError),
     *(ArithmeticError, ValidationError, FieldDoesNotExist, IntegrityError, DataError),
 )
@@ -42,7 +44,7 @@ _DAMAGE = (
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except DAMAGE as error:
         text = gettext_noop("This file is damaged, or is not a Clubsite backup. Nothing was changed.")
         raise Refusal(text) from error
 
@@ -67,6 +69,7 @@ class Backup:
                 raise Refusal(gettext_noop("This backup is from a newer version of Clubsite. Upgrade the site first."))
             if not self.migrations:
                 raise ValueError
+            self.made_at = datetime.fromisoformat(self.manifest["made_at"]).astimezone(UTC)
 
     def load(self, model: type[Model], alias: str) -> None:
         """Fill a table, which is empty."""
@@ -91,24 +94,29 @@ def has_club() -> bool:
     return any(model.objects.exists() for model in (Member, Player, Game))
 
 
-def restore(backup: Backup, overwrite: bool = False) -> None:
-    """The database must be fully migrated. The first-run link stays, for a backup that has no organizer."""
+def restore(backup: Backup, overwrite: bool = False, access: type[Access] = PresentAccess) -> bool:
+    """Returns whether `access` overruled the backup on who can get in.
+
+    The database must be fully migrated. The first-run link stays, for a backup that has no organizer.
+    """
     migrations, models = schema_of(connections["default"])
     with _refusing_damage(), _upgraded(backup, migrations) as current, write_lock():
         if has_club() and not overwrite:
             raise Refusal(gettext_noop("There is a club here already. Nothing was changed."))
-        setup = Link.current(Link.SETUP)
+        setup, wanted = Link.current(Link.SETUP), access()
         for model in apps.get_models(include_auto_created=True):
             if model._meta.app_label not in LEFT_OUT - {"sessions"}:  # Logins end: the accounts are other ones now.
                 delete_rows(model._base_manager.all())
         for model in models:
             current.load(model, "default")
         connection.check_constraints()
+        overruled = wanted.impose()
         if setup:
             setup.save()
         Club.objects.load()
         log(None, "backup", None, "restored")
         rebuild()
+    return overruled
 
 
 @contextmanager

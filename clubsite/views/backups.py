@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from clubsite.access import for_members, for_organizers, for_viewers, require_setup_link
@@ -42,8 +43,13 @@ def setup_restore(request: Request, token: str) -> HttpResponse:
     form = RestoreForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_on(form):
-            restore(Backup(form.cleaned_data["backup"]))
+            restore(backup := Backup(form.cleaned_data["backup"]))
             messages.success(request, _("The club is restored."))
+            advice = _(
+                "Accounts, passwords, API tokens and secret links are as they were on %(day)s. "
+                "If any was revoked or changed later, do that again."
+            )
+            messages.warning(request, advice % {"day": date_format(timezone.localtime(backup.made_at))})
             return redirect("login") if Member.objects.organizers() else redirect("setup", token)
     context = {"title": _("Restore a backup"), "form": form, "submit": _("Restore")}
     return render(request, "backups/restore.html", context)

@@ -4,9 +4,10 @@ import json
 import threading
 import zipfile
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.contrib.auth.tokens import default_token_generator
 from django.core.management import CommandError
 from django.db import connection
 from django.utils import timezone
@@ -17,8 +18,10 @@ from core.messages import Refusal
 from core.models import Club, Entry
 from matches import store
 from matches.models import Session
-from players.models import Link, Member
-from tests.helpers import PASSWORD, play
+from players import membership
+from players.anonymization import anonymize
+from players.models import Link, Member, Token
+from tests.helpers import PASSWORD, play, player
 from tests.transfer.clubs import fill_club, ratings, sessions, tables
 from tests.transfer.files import BACKUPS
 from transfer import backup, rotation
@@ -69,6 +72,75 @@ def test_stored_backups_keep_opening(transactional_db, run, file):
     assert play({"Olga": 1, "Семён": 2}).pk > deletion.subject_id
     store.revert(deletion, None)
     assert Session.objects.count() == 10
+
+
+@pytest.fixture
+def revoked_since(transactional_db, run, tmp_path, olga, ann, bo):
+    """A backup, after which every way in was ended. Returns it, and a function that lists those that work."""
+    Club.objects.load()
+    Club.objects.update(public=True)
+    membership.set_organizer(ann, True, olga)
+    token, reset = Token.issue(olga, "Bot"), default_token_generator.make_token(ann)
+    links = [Link.issue(kind) for kind in (Link.JOIN, Link.WALL)]
+    run("backup", file := tmp_path / "club.zip")
+
+    def working():
+        members = Member.objects.in_bulk(field_name="key")
+        ways = {
+            "token": Token.owner(token),
+            **{link.kind: Link.opens(link.kind, link.token) for link in links},
+            "password": members["ann"].check_password(PASSWORD),
+            "password link": default_token_generator.check_token(members["ann"], reset),
+            "organizer": members["ann"].is_organizer,
+            "member": members["bo"].is_member,
+            "visitors": Club.objects.load().public,
+        }
+        return [way for way, works in ways.items() if works]
+
+    assert len(working()) == 8
+    olga.tokens.all().delete()
+    membership.renew_link(Link.JOIN, False, olga)
+    membership.renew_link(Link.WALL, True, olga)
+    ann.set_password("another long one")
+    ann.save()
+    membership.set_organizer(ann, False, olga)
+    membership.remove(bo, olga)
+    Club.objects.update(public=False)
+    return file, working
+
+
+def test_a_restore_revives_no_way_in(revoked_since, run, olga):
+    file, working = revoked_since
+    token, wall = Token.issue(olga, "New bot"), Link.current(Link.WALL)
+    assert "stay as they were before the restore" in run("restore", file, "--overwrite")
+    assert working() == []
+    assert (Token.owner(token), Link.opens(Link.WALL, wall.token)) == (olga, True)
+    assert Member.objects.named("ann").check_password("another long one")
+    assert list(Member.objects.organizers()) == [olga]
+
+
+def test_a_revoked_token_stays_so_when_nothing_else_has_changed(transactional_db, olga):
+    token, data = Token.issue(olga, "Bot"), written()
+    olga.tokens.all().delete()
+    restore(Backup(io.BytesIO(data)), overwrite=True)
+    assert Token.owner(token) is None
+
+
+def test_old_access_comes_back_on_request_and_a_later_backup_ends_it(revoked_since, run, tmp_path):
+    file, working = revoked_since
+    run("backup", later := tmp_path / "later.zip")
+    assert "do that again" in run("restore", file, "--overwrite", "--old-access")
+    assert len(working()) == 8
+    Entry.objects.filter(subject="backup").delete()  # Now it is a copy that was left behind in a move.
+    run("restore", later, "--overwrite")
+    assert working() == []
+
+
+def test_a_restore_lists_those_whom_it_names_again(transactional_db, run, olga, tmp_path):
+    play({"Ann": 1, "Bo": 2})
+    run("backup", file := tmp_path / "club.zip")
+    anonymize(player("Ann"), olga)
+    assert "Anonymize them again: Ann." in run("restore", file, "--overwrite")
 
 
 def test_a_backup_from_before_a_migration_is_migrated(transactional_db, run):
@@ -167,6 +239,41 @@ def test_daily_backups_rotate(db, backup_folder):
     assert (len(kept), kept[0], kept[-2:]) == (15, "daily-2020-01-08.zip", [today.name, "mine.zip"])
 
 
+@pytest.fixture
+def days_pass(db, monkeypatch):
+    """Makes the daily backups of a clock that starts at a new year. Returns their names."""
+    play({"Ann": 1, "Bo": 2})
+
+    def backups(year, days):
+        made = []
+        for day in range(days):
+            monkeypatch.setattr(timezone, "now", lambda day=day: datetime(year, 1, 1 + day, 12, tzinfo=UTC))
+            made.append(rotation.daily_backup().name)
+            assert rotation.daily_backup() is None
+        return made
+
+    return backups
+
+
+def names_in(folder):
+    return {path.name for path in folder.iterdir()}
+
+
+def test_a_clock_that_was_ahead_costs_no_backup(days_pass, backup_folder):
+    ahead, right = days_pass(2031, 14), days_pass(2030, 2)
+    assert names_in(backup_folder) == {*ahead, *right}
+    a_year_on = days_pass(2031, 2)
+    assert {*right, *a_year_on} <= names_in(backup_folder)
+    assert not set(a_year_on) & set(ahead)
+
+
+def test_a_clock_that_was_behind_costs_no_backup(days_pass, backup_folder):
+    right, behind = days_pass(2030, 14), days_pass(1970, 2)
+    assert names_in(backup_folder) == {*right, *behind}
+    right_again = days_pass(2031, 1)
+    assert names_in(backup_folder) == set([*right, *behind, *right_again][-14:])
+
+
 def test_a_download_ends_the_reminder(as_olga):
     play({"Ann": 1, "Bo": 2})
     assert not rotation.copy_overdue(Club.objects.load())
@@ -183,5 +290,6 @@ def test_the_first_run_page_restores(transactional_db, client):
     assert client.post("/setup/wrong/restore/").status_code == 404
     with BACKUPS[0].open("rb") as file:
         assert client.post(page, {"backup": file}).url == "/accounts/login/"
+    assert "If any was revoked or changed later" in client.get("/accounts/login/").text
     assert Member.objects.get().check_password(PASSWORD)
     assert client.get(page).status_code == 404
