@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+DRIVER = "psycopg-binary"
 
 
 def step(failure: str, *command: str) -> None:
@@ -26,8 +27,12 @@ def install(*lists: str) -> None:
     if not os.path.exists(PYTHON) or not (VENV / "requirements.txt.installed").exists():
         failure = "Python could not make an environment. On Debian or Ubuntu: sudo apt install python3-venv"
         step(failure, sys.executable, "-m", "venv", str(VENV))
-    failure = "The installation failed. Check the internet connection and run this again."
-    step(failure, PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", str(ROOT / lists[-1]))
+    pip = PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"
+    if subprocess.call([*pip, "-r", str(ROOT / lists[-1])], stdout=sys.stderr):
+        # Markers cannot tell every machine that it has no build for, such as a 32-bit system on a 64-bit kernel.
+        print(f"Trying again without {DRIVER}, which SQLite does not need.", file=sys.stderr)
+        rest = [line for line in wanted.splitlines() if line and not line.startswith((DRIVER, "-r", "#"))]
+        step("The installation failed, for the reason above. If that is the connection, run this again.", *pip, *rest)
     stamp.write_text(wanted)
 
 

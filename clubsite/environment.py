@@ -51,15 +51,26 @@ def database(folder: Path) -> dict[str, Any]:
         except ValueError as error:
             raise ImproperlyConfigured(f"DATABASE_URL: {error}") from None
     if config["ENGINE"].endswith("sqlite3"):
-        pragmas = "journal_mode=WAL", "synchronous=FULL", "journal_size_limit=67108864", "cache_size=-8000"
+        pragmas = ["journal_mode=WAL", "journal_size_limit=67108864", "cache_size=-8000"]
+        pragmas += ["synchronous=FULL", "fullfsync=ON"]  # On macOS a plain sync stops at the drive's cache.
         config["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
             "timeout": LOCK_WAIT,
             "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
         }
     else:
+        _require_driver()
         config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {})}
     return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def _require_driver() -> None:
+    try:
+        import psycopg  # noqa: F401
+    except ImportError:
+        raise ImproperlyConfigured(
+            "on this machine PostgreSQL needs its client library, libpq. On Debian or Ubuntu: sudo apt install libpq5"
+        ) from None
 
 
 def clean_address(text: str) -> str:

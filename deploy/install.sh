@@ -20,7 +20,9 @@ apt-get install -y -qq caddy curl python3-venv
 id clubsite >/dev/null 2>&1 || useradd --system --user-group --home-dir /var/lib/clubsite --shell /usr/sbin/nologin clubsite
 install -d -o clubsite -g clubsite -m 700 /var/lib/clubsite
 /usr/bin/python3 -m venv /opt/clubsite
-/opt/clubsite/bin/pip install --quiet --disable-pip-version-check "$deploy/.."
+# A 32-bit Raspberry Pi OS can run on a 64-bit kernel, and pip would take the kernel's word for it.
+machine=$([ "$(getconf LONG_BIT)" = 64 ] || echo linux32)
+$machine /opt/clubsite/bin/pip install --quiet --disable-pip-version-check "$deploy/.."
 install -m 755 "$deploy/clubsite" /usr/local/bin/
 install -m 644 "$deploy/clubsite.service" /etc/systemd/system/
 
