@@ -1,11 +1,12 @@
 """Plan the night."""
 
+from secrets import token_hex
 from time import time
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpResponse, QueryDict
 from django.urls import reverse
-from django_htmx.http import replace_url
 
 from clubsite.access import for_members
 from clubsite.forms.planner import PlanForm
@@ -15,28 +16,31 @@ from ratings.forecast.model import Forecast
 from ratings.forecast.planner import Table, plan_tables, plan_teams
 from ratings.timeline import recent_first, recent_pairings
 
-KEPT_SECONDS = 12 * 3600
+KEPT_PLANS, KEPT_SECONDS = 20, 12 * 3600
 
 
 @for_members
 def plan(request: Request) -> HttpResponse:
-    """The plan is kept with the member's login. Made anew, it would differ as soon as one table had been logged."""
-    kept = request.session.get("plan", {})
-    if "mode" in request.GET or kept.get("at", 0) < time() - KEPT_SECONDS:
-        kept = {"query": request.GET.urlencode() if "mode" in request.GET else "", "at": time()}
-    form = PlanForm(QueryDict(kept["query"]))
+    """Plans are kept with the member's login, by address. Made anew, one would differ once a table had been logged.
+
+    Each drawing of the form adds a new `plan` to the address, so that asking again does seat the same people anew.
+    """
+    kept = {query: each for query, each in request.session.get("plans", {}).items() if each["until"] > time()}
+    asked = urlencode([pair for pair in request.GET.lists() if pair[0] != "wait"], doseq=True)
+    query = asked if "mode" in request.GET else next(reversed(kept), "")
+    form = PlanForm(QueryDict(query))
 
     def work(forecast: Forecast) -> dict[str, Any]:
         names = {player.pk: player.name for player in form.cleaned_data["players"]}
-        if "seatings" not in kept:
-            kept["seatings"] = _seat(forecast, form)
-            request.session["plan"] = kept
-        tables = zip(form.tables, kept["seatings"])
+        if query not in kept:
+            kept[query] = {"seatings": _seat(forecast, form), "until": time() + KEPT_SECONDS}
+            request.session["plans"] = dict(list(kept.items())[-KEPT_PLANS:])
+        tables = zip(form.tables, kept[query]["seatings"])
         return {"tables": [_planned(forecast, game, sides, names) for (game, size), sides in tables]}
 
-    context = {"form": form, "games": [] if request.htmx else [game.name for game in recent_first(Game)]}
-    response = with_forecast(request, "planner/plan.html", context, work if form.is_valid() else None)
-    return replace_url(response, request.path) if "seatings" in kept else response
+    games = [] if request.htmx else [game.name for game in recent_first(Game)]
+    context = {"form": form, "games": games, "next_plan": token_hex(4)}
+    return with_forecast(request, "planner/plan.html", context, work if form.is_valid() else None)
 
 
 def _seat(forecast: Forecast, form: PlanForm) -> list[list[list[int]]]:
