@@ -4,6 +4,8 @@
 const fold = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/\s+/g, " ").trim();
 
 (() => {
+  document.documentElement.classList.add("js");
+
   const trouble = document.getElementById("trouble");
   for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(name, (event) => {
@@ -35,14 +37,8 @@ const fold = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase
     }
   }, true);
 
-  // Asks several times a second during a drag, and always after the last input, which htmx's own throttle drops.
-  let asking;
-  document.querySelector(".calculator")?.addEventListener("input", ({ currentTarget }) => {
-    asking ||= setTimeout(() => {
-      asking = 0;
-      htmx.trigger(currentTarget, "recalculate");
-    }, 120);
-  });
+  // Searches and filters change the address after the page has loaded.
+  document.getElementById("language").addEventListener("submit", ({ target }) => (target.next.value = location.pathname + location.search));
 
   document.addEventListener("input", ({ target }) => {
     if (!target.matches("[data-filters-ticks]")) return;

@@ -20,7 +20,8 @@ from matches.fields import MAX_SCORE
 from matches.models import Game
 from matches.results import WALKED_OUT
 from ratings.previews import Stake, Table
-from ratings.systems.base import Contender, Parameter, System
+from ratings.systems import SYSTEMS
+from ratings.systems.base import START, Contender, Parameter, System
 from ratings.systems.classic import JUNIOR_UNTIL_RATING
 
 MAX_PLAYERS = 12
@@ -120,6 +121,22 @@ class Calculator:
         system = self.table.system
         points = [Point(gap, 100 * (lead_chance(system, gap) or 0)) for gap in range(-600, 601, 40)]
         return Chart({"": points}, leads_in_words(system), lambda gap: f"{gap:+.0f}" if gap else "0", "%")
+
+
+def with_system(data: QueryDict) -> QueryDict:
+    """An address that has parameters but no system means the first system that has them, whichever the club uses."""
+    known = {name: {each.name for each in system.parameters} for name, system in SYSTEMS.items()}
+    given = data.keys() & set().union(*known.values()) - {START.name}
+    data = data.copy()
+    if given:
+        data.setdefault("system", max(known, key=lambda name: len(given & known[name])))
+    return data
+
+
+def address_under(system: str, data: QueryDict) -> str:
+    """The address of the same table under another system. Parameters stay behind: one system's K is not another's."""
+    table = {name: values for name, values in data.lists() if name in (PLAYERS.name, "name", *SEAT)}
+    return reverse("calculator", query={"system": system, **table})
 
 
 def lead_chance(system: System, lead: float) -> float | None:

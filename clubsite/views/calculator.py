@@ -8,7 +8,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from clubsite.access import for_members, is_organizer, sees_results
-from clubsite.forms.calculator import PRESETS, Calculator, FillForm, address_of, leads_in_words
+from clubsite.forms.calculator import (
+    PRESETS,
+    Calculator,
+    FillForm,
+    address_of,
+    address_under,
+    leads_in_words,
+    with_system,
+)
 from clubsite.http import Request, render_page
 from core.moments import moment
 from matches.models import Game
@@ -20,10 +28,13 @@ from ratings.systems.elo import GeneralizedElo
 
 
 def _calculator(data: QueryDict, book: Rulebook) -> dict[str, Any]:
-    return {"calculator": Calculator(data, book.system(OVERALL)), "systems": SYSTEMS.values(), "presets": PRESETS}
+    calculator = Calculator(with_system(data), book.system(OVERALL))
+    return {"calculator": calculator, "systems": SYSTEMS.values(), "presets": PRESETS}
 
 
 def calculator(request: Request) -> HttpResponse:
+    if "under" in request.GET:
+        return redirect(address_under(request.GET["under"], request.GET))
     return render_page(request, "calculator/calculator.html#update", **_calculator(request.GET, Rulebook()))
 
 
@@ -59,4 +70,4 @@ def explanation(request: Request) -> HttpResponse:
         "wide": first_change([1000] * 3, [100, 10, 0]),
         "favourite": first_change([1400, 1000, 1000], [51, 50, 0]),
     }
-    return render(request, "calculator/explanation.html", context | _calculator(QueryDict(), book))
+    return render(request, "calculator/explanation.html", context | _calculator(request.GET, book))
