@@ -1,8 +1,14 @@
 """Where a chart's marks go. They are placed in percent and only lines are stretched, so text keeps its size."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
-from math import ceil, floor, log10
+from math import ceil, dist, floor, log10
 from typing import NamedTuple
+
+GAP = 1.8
+"""The least distance between two linked points. On a phone it is about the width of a dot."""
+REACH = 4.0
+"""How far from a linked point a tap still opens it, if no other is near."""
 
 
 class Point(NamedTuple):
@@ -10,6 +16,7 @@ class Point(NamedTuple):
     y: float
     label: str = ""
     url: str = ""
+    reach: float = 0
 
 
 class Chart:
@@ -25,7 +32,10 @@ class Chart:
         self.y_axis = [Point(0, y(tick), f"{tick}{unit}") for tick in ticks]
         anchors = {"middle": (first + last) / 2, "start": first, "end": last}
         self.x_axis = list({x_label(at): (x_label(at), x(at), anchor) for anchor, at in anchors.items()}.values())
-        self.lines = [(name, [Point(x(p.x), y(p.y), p.label, p.url) for p in line]) for name, line in lines.items()]
+        placed = {p: Point(x(p.x), y(p.y), p.label, p.url) for line in lines.values() for p in line}
+        linked = sorted((p for p in placed if p.url), key=lambda p: p.x)
+        placed.update(zip(linked, _set_apart([placed[p] for p in linked])))
+        self.lines = [(name, [placed[p] for p in line]) for name, line in lines.items()]
 
 
 def polyline(points: Iterable[Point]) -> str:
@@ -36,6 +46,23 @@ def sparkline(values: Sequence[float]) -> str:
     """Two or more values as a line in a box of 60 by 20."""
     x, y = _scale(0, len(values) - 1, 0, 60), _scale(min(values), max(values), 18, 2)
     return polyline(Point(x(number), y(value)) for number, value in enumerate(values))
+
+
+def _set_apart(points: Sequence[Point]) -> list[Point]:
+    """Move each point right of the earlier ones that it would cover, and let it reach halfway to its nearest."""
+    xs: list[float] = []
+    for point in points:
+        x = max([point.x, *xs[-1:]])
+        near = range(bisect(xs, x - GAP), len(xs))
+        xs.append(max([x, *(xs[n] + GAP for n in near if abs(points[n].y - point.y) < GAP)]))
+    xs = list(map(_scale(0, max([100, *xs]), 0, 100), xs))
+    spots = [(x, point.y) for x, point in zip(xs, points)]
+
+    def reach(own: int) -> float:
+        near = range(bisect(xs, xs[own] - 2 * REACH), bisect(xs, xs[own] + 2 * REACH))
+        return min([REACH, *(dist(spots[own], spots[n]) / 2 for n in near if n != own)])
+
+    return [point._replace(x=xs[n], reach=reach(n)) for n, point in enumerate(points)]
 
 
 def _scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
