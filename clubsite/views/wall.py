@@ -18,7 +18,7 @@ LINES, RESULTS, MOST_TONIGHT = 10, 5, 60
 
 
 def wall(request: Request, token: str) -> HttpResponse:
-    """Each turn shows the next table and the next few of tonight's results."""
+    """Each turn shows the next table and the next few of tonight's results, from the `first` not yet seen."""
     if not Link.opens(Link.WALL, token):
         if request.htmx:
             return HttpResponseClientRefresh()
@@ -32,12 +32,14 @@ def wall(request: Request, token: str) -> HttpResponse:
         *dict.fromkeys((card.game, card.record.game, None) for card in sessions if not card.verdict.unrated),
     ]
     title, game, season = tables[turn % len(tables)]
-    first = turn % max(1, -(-len(sessions) // RESULTS)) * RESULTS
+    first = next((number for number in ids_in(request, "first") if number < len(sessions)), 0)
+    shown = sessions[first : first + RESULTS]
     context = {
         "table": title,
         "lines": [line for line in board_with_trends(club, game, season) if not line.inactive][:LINES],
         "tonight": bool(tonight),
-        "sessions": sessions[first : first + RESULTS],
+        "sessions": shown,
+        "next_first": first + len(shown),
         "next_turn": turn + 1,
         "log_url": public_url(request, reverse("new_session")),
     }
