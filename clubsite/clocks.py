@@ -14,8 +14,10 @@ def time_of_saving(
 ) -> datetime:
     """`contact` is when the phone last loaded a page before Save, on the server's clock. The rest are on its own."""
     now = timezone.now()
-    if not pressed or (sent and abs(sent - pressed) < AT_ONCE):
+    if not pressed:
         return now
+    if sent and timedelta() <= sent - pressed < AT_ONCE:
+        return now - (sent - pressed)
     if not (sent and contact and phone_at_contact):  # Nothing is known of this clock.
         return min(pressed, now)
     # The first holds if the clock was not set before Save, and the second if it was not set after it.

@@ -79,7 +79,7 @@ const logForm = (() => {
     if (input(seat, "new").checked) seat.querySelector(".seat-new").hidden = false;
     for (const field of seat.querySelectorAll("[class^=by-]")) field.classList.toggle("filled", field.value !== "");
     if (first && [...seat.querySelectorAll(".seat-more [name]")].some((field) => field !== role && isSet(field))) {
-      seat.querySelector("[data-more]").setAttribute("aria-expanded", true);
+      seat.querySelector("[data-more]").setAttribute("aria-expanded", seat.classList.toggle("open", true));
     }
   }
 
@@ -184,7 +184,7 @@ const logForm = (() => {
     } else if ("remove" in data) {
       seat.remove();
     } else {
-      if ("more" in data) target.setAttribute("aria-expanded", target.getAttribute("aria-expanded") === "false");
+      if ("more" in data) target.setAttribute("aria-expanded", seat.classList.toggle("open"));
       return;
     }
     changed();

@@ -47,13 +47,21 @@ const fold = (name) => name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase
     }
   });
 
+  // The server takes a form once, however often it comes. A second tap would still cut off the answer to the first.
+  let lastSubmit = -Infinity;
+  addEventListener("submit", (event) => {
+    if (event.defaultPrevented || !event.target.elements.ticket) return;
+    if (event.timeStamp - lastSubmit < 1500) event.preventDefault();
+    else lastSubmit = event.timeStamp;
+  });
+
   const zone = document.querySelector("select[data-guess-zone]");
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone && [...zone.options].some((option) => option.value === here)) zone.value = here;
 
   if (document.body.dataset.member && navigator.serviceWorker) {
     navigator.serviceWorker.register(document.body.dataset.worker).then(() => navigator.serviceWorker.ready).then((registration) => {
-      registration.active.postMessage(document.body.dataset.member);
+      registration.active.postMessage(document.body.dataset.stamp);
     });
   } else if (window.caches) {
     caches.delete("offline"); // The kept form holds the club's names.

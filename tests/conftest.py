@@ -2,6 +2,8 @@ import io
 import os
 import shutil
 import threading
+from contextlib import suppress
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
@@ -80,7 +82,8 @@ def as_bo(bo):
 def site(live_server, transactional_db):
     """The address of a running site. The database is emptied only once the requests still under way have ended."""
     yield live_server.url
-    urlopen(f"{live_server.url}/healthz").close()  # Connections are accepted in order, so none is left unseen.
+    with suppress(HTTPError):  # Connections are accepted in order, so after this one none is left unseen.
+        urlopen(f"{live_server.url}/healthz").close()
     for thread in threading.enumerate():
         if "process_request_thread" in thread.name:
             thread.join(20)

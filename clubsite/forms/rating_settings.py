@@ -1,7 +1,6 @@
 """The forms of rating settings. The calculator reads its numbers in the same way."""
 
 from dataclasses import dataclass
-from math import isfinite
 from typing import Any
 
 from django import forms
@@ -41,15 +40,14 @@ def read(
     if optional and not text.strip():
         return found
     try:
-        value = float(text.replace(",", "."))
-    except ValueError:
-        value = float("nan")
-    if not isfinite(value):
+        value = NumberField().clean(text)
+    except forms.ValidationError:
         found.error = _("Enter a number.")
-    elif not parameter.low <= value <= parameter.high:
-        found.error = _("Enter a number from %(low)s to %(high)s.") % found.limits
-    else:
+        return found
+    if parameter.low <= value <= parameter.high:
         found.value = value
+    else:
+        found.error = _("Enter a number from %(low)s to %(high)s.") % found.limits
     return found
 
 

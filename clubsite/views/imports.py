@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
@@ -19,6 +19,7 @@ from clubsite.access import for_organizers
 from clubsite.forms import imports as forms
 from clubsite.http import Request, page_of, posted, refusals_as_messages
 from clubsite.stale import about, check_seen
+from core.database import is_outage
 from core.messages import Refusal, gettext_noop
 from core.names import tidy
 from core.translation import say
@@ -171,7 +172,9 @@ def confirm_import(request: Request, pk: int) -> HttpResponseBase:
                 yield part("step", step=step)
         except Refusal as refusal:
             yield part("failed", refusal=refusal)
-        except (OperationalError, InterfaceError):
+        except Exception as error:
+            if not is_outage(error):
+                raise
             yield part("failed")
         else:
             draft.delete()

@@ -8,7 +8,7 @@ const PATIENCE = 5000;
 self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
-// Each page of a logged-in member sends its stamp: whose it is, its language, and the club's latest change.
+// Each page of a logged-in member sends its stamp: whose it is, its language, the club's latest change, the day.
 self.addEventListener("message", (event) => event.waitUntil(keepForm(event.data).catch(() => {})));
 
 async function keepForm(stamp) {

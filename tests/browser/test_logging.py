@@ -1,64 +1,12 @@
 """Game night on a phone, in Chromium."""
 
-from datetime import timedelta
-
-import pytest
 from django.contrib.sessions.models import Session as Login
-from django.http import HttpResponse
-from django.utils import timezone
 from playwright.sync_api import expect
 
-from clubsite.middleware import ClubMiddleware
-from matches import store
 from matches.models import Game, Session
 from players.models import Player
-from tests.helpers import PASSWORD, game, play, record
-
-
-@pytest.fixture
-def phone(browse, ann):
-    """Ann's phone, on the home page. It counts taps in `window.taps`, across pages."""
-    play({"Ann": 1, "Bo": 2, "Cy": 3, "Dee": 4})
-    page = browse(ann, has_touch=True, is_mobile=True)
-    page.add_init_script("addEventListener('pointerdown', () => sessionStorage.taps = +(sessionStorage.taps ?? 0) + 1)")
-    page.goto("/")
-    return page
-
-
-@pytest.fixture
-def set_offline(phone, monkeypatch):
-    """Chromium's offline mode lets a request through now and then where a worker runs, so the server is down too."""
-    answer = ClubMiddleware.__call__
-
-    def switch(offline):
-        monkeypatch.setattr(ClubMiddleware, "__call__", (lambda *_: HttpResponse(status=503)) if offline else answer)
-        phone.context.set_offline(offline)
-
-    return switch
-
-
-def tap(page, *names):
-    for name in names:
-        page.get_by_role("button", name=name, exact=True).tap()
-
-
-def seat(page, name):
-    return page.get_by_role("group", name=name, exact=True)
-
-
-def enter(page, **scores):
-    tap(page, "Azul", *scores)
-    for name, score in scores.items():
-        seat(page, name).get_by_label("Score").fill(str(score))
-
-
-def save(page):
-    tap(page, "Save")
-    page.wait_for_url("**/?saved")
-
-
-def latest_scores():
-    return [each.score for each in Session.objects.latest("pk").record().seats]
+from tests.browser.phones import enter, latest_scores, save, seat, tap
+from tests.helpers import PASSWORD, game, play
 
 
 def test_four_players_take_seven_taps(phone):
@@ -154,58 +102,6 @@ def test_a_draft_survives_a_reload_an_error_and_an_expired_login(phone):
     expect(phone.locator("#seats .seat")).to_have_count(0)
 
 
-def test_results_wait_offline_with_their_time_and_the_form_opens_offline(phone, set_offline):
-    while not phone.evaluate("caches.match('/sessions/new/?offline').then(Boolean)"):
-        assert phone.evaluate("performance.now()") < 10_000
-    set_offline(True)
-    phone.goto("/")
-    for score in (5, 6):
-        enter(phone, Ann=score, Bo=1)
-        tap(phone, "Save")
-        expect(phone.locator("#outbox")).to_contain_text(f"Azul: Ann {score}, Bo 1")
-    phone.reload()
-    expect(phone.locator("#outbox li")).to_have_count(2)
-    reconnected = timezone.now()
-    assert Session.objects.count() == 1
-    set_offline(False)
-    expect(phone.locator("#outbox [data-state=saved]:visible")).to_have_count(2)
-    first, second = Session.objects.order_by("played_at")[1:]
-    assert reconnected - timedelta(minutes=1) < first.played_at < second.played_at < reconnected
-    assert latest_scores() == [6, 1]
-
-
-def test_a_lost_answer_and_a_double_tap_make_one_session(phone):
-    phone.goto("/sessions/new/")
-    enter(phone, Ann=5, Bo=1)
-    phone.route("**/sessions/new/", lambda route: (route.fetch(), route.abort()), times=1)
-    phone.evaluate("document.getElementById('save').click(), document.getElementById('save').click()")
-    expect(phone.locator("#outbox [data-state=waiting]")).to_be_visible()
-    phone.reload()
-    expect(phone.locator("#outbox [data-state=saved]")).to_be_visible()
-    assert Session.objects.count() == 2
-
-
-def test_a_waiting_result_that_someone_else_logged_is_asked_about(phone, set_offline, bo):
-    phone.goto("/sessions/new/")
-    enter(phone, Ann=5, Bo=1)
-    set_offline(True)
-    tap(phone, "Save")
-    expect(phone.locator("#outbox [data-state=waiting]")).to_be_visible()
-    twin = record({"Ann": 5, "Bo": 1})
-    twin.played_at = timezone.now()
-    store.add_session(twin, bo)
-    set_offline(False)
-    expect(phone.locator("#outbox [data-state=question]")).to_be_visible()
-    phone.get_by_role("link", name="Open", exact=True).tap()
-    expect(phone.get_by_role("heading", name="Is this a rematch?")).to_be_visible()
-    phone.goto("/")  # Leaving without an answer keeps it waiting.
-    phone.get_by_role("link", name="Open", exact=True).tap()
-    tap(phone, "Save it as a rematch")
-    phone.wait_for_url("**/?saved")
-    expect(phone.locator("#outbox")).to_be_hidden()
-    assert Session.objects.count() == 3
-
-
 def test_an_untouched_edit_changes_nothing_and_a_real_one_can_be_undone(phone, ann):
     session = play({"Ann": 1 / 3, "Bo": {"walked_out": True}}, actor=ann, notes="Two\nlines")
     before = session.record()
@@ -255,7 +151,7 @@ def test_slips_of_the_thumb(phone):
     expect(phone.get_by_text("Choose a game and its players")).to_be_visible()
     enter(phone, Ann=77, Bo="")
     tap(phone, "Ann", "Ann", "Save")
-    expect(phone.get_by_text("A result or a rival is missing")).to_be_visible()
+    expect(phone.locator("#warning", has_text="This will not be rated")).to_be_visible()
     assert Session.objects.count() == 1
     save(phone)
     assert set(latest_scores()) == {None, 77}
@@ -289,3 +185,33 @@ def test_two_editors_keep_both_their_changes(phone, browse, olga):
         expect(phone.get_by_role("alert").filter(has_text="Not saved yet")).to_contain_text("Bo 12")
     save(phone)
     assert latest_scores() == [1, 12, 30, 4]
+
+
+def test_a_double_tap_does_not_press_what_moves_under_it(phone):
+    phone.goto("/sessions/new/")
+    tap(phone, "Azul", "Ann")
+    phone.get_by_label("Search or add a player").fill("Zed")
+    box = phone.get_by_role("button", name="Add “Zed” as a new player").bounding_box()
+    for _ in range(2):
+        phone.touchscreen.tap(box["x"] + 10, box["y"] + 10)
+    assert [each.get_attribute("aria-label") for each in phone.locator("#seats .seat").all()] == ["Ann", "Zed"]
+
+
+def test_an_edit_that_unrates_is_warned_of_and_a_double_tap_does_not_accept_that(phone):
+    session = Session.objects.get()
+    phone.goto(f"/sessions/{session.pk}/edit/")
+    seat(phone, "Bo").get_by_label("Score").fill("")
+    expect(seat(phone, "Bo")).to_contain_text("Not rated without a score here.")
+    phone.locator("#save").dblclick(delay=100)
+    expect(phone.locator("#warning")).to_contain_text("This will not be rated.")
+    assert latest_scores() == [1, 2, 3, 4]
+    save(phone)
+    assert latest_scores() == [1, None, 3, 4]
+
+
+def test_a_rematch_of_an_archived_game_has_its_scoring(phone):
+    game("Uno", scoring="places", archived=True)
+    play({"Ann": {"place": 1}, "Bo": {"place": 2}}, "Uno", day=1)
+    phone.goto("/")
+    phone.get_by_role("link", name="Play again").tap()
+    expect(seat(phone, "Ann").get_by_label("Place")).to_be_focused()

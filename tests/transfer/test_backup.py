@@ -19,9 +19,8 @@ from core.models import Club, Entry
 from matches import store
 from matches.models import Session
 from players import membership
-from players.anonymization import anonymize
 from players.models import Link, Member, Token
-from tests.helpers import PASSWORD, play, player
+from tests.helpers import PASSWORD, anonymize, play
 from tests.transfer.clubs import fill_club, ratings, sessions, tables
 from tests.transfer.files import BACKUPS
 from transfer import backup, rotation
@@ -139,7 +138,7 @@ def test_old_access_comes_back_on_request_and_a_later_backup_ends_it(revoked_sin
 def test_a_restore_lists_those_whom_it_names_again(transactional_db, run, olga, tmp_path):
     play({"Ann": 1, "Bo": 2})
     run("backup", file := tmp_path / "club.zip")
-    anonymize(player("Ann"), olga)
+    anonymize("Ann")
     assert "Anonymize them again: Ann." in run("restore", file, "--overwrite")
 
 

@@ -146,7 +146,7 @@ def test_a_removed_member_is_restored_with_their_password_and_player_but_no_old_
 
 def test_an_anonymized_account_cannot_be_restored(as_olga, ann):
     anonymize("Ann")
-    assert "Restore" not in as_olga.get("/manage/members/").text
+    assert not as_olga.get("/manage/members/").context["removed"]
     assert as_olga.post(f"/manage/members/{ann.pk}/", {"action": "restore"}).status_code == 404
 
 
