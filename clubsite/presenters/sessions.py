@@ -1,6 +1,6 @@
 """Sessions, ready to be shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -34,6 +34,21 @@ class Row:
         return remarks(self.seat, "role", "score", "place", "outcome")
 
 
+@dataclass(slots=True)
+class Telling:
+    """One side's result in brief, the same on a card and in text: “2. Ann & Bo 50 (team Red)”."""
+
+    place: str
+    won: bool
+    names: str
+    score: str
+    remarks: list[str]
+    changes: list[float]  # Its named players', or one if they are all the same.
+
+    def __str__(self) -> str:
+        return _joined([self.place, "🏆" * self.won, self.names, self.score], self.remarks)
+
+
 @dataclass
 class Card:
     pk: int
@@ -48,12 +63,16 @@ class Card:
         self.verdict = judge(self.record, self.rules)
 
     @cached_property
+    def sides(self) -> list[Side]:
+        """Best first."""
+        return sorted(self.verdict.sides, key=lambda side: side.place or r.MAX_SEATS + 1)
+
+    @cached_property
     def rows(self) -> list[Row]:
         """The seats, best first."""
-        sides = sorted(self.verdict.sides, key=lambda side: side.place or r.MAX_SEATS + 1)
         worded = self.verdict.scoring == r.OUTCOME or self.verdict.kind != r.COMPETITIVE
         rows = []
-        for side in sides:
+        for side in self.sides:
             outcome = _(r.OUTCOMES[side.outcome]) if worded and side.outcome else ""
             for seat in side.seats:
                 rows.append(Row(seat_name(seat, self.names), seat, side, self.changes.get(seat.player or 0), outcome))
@@ -73,9 +92,54 @@ class Card:
         unrated, tags = self.verdict.unrated, []
         if unrated:
             tags.append(_((r.KINDS | r.STATUSES)[unrated]) if unrated in r.KINDS | r.STATUSES else _("Unrated"))
-        if self.verdict.kind != r.COMPETITIVE and (outcome := self.verdict.sides[0].outcome):
-            tags.append(_(r.OUTCOMES[outcome]))
+        if self._shared_outcome:
+            tags.append(_(r.OUTCOMES[self._shared_outcome]))
         return tags
+
+    @property
+    def tellings(self) -> list[Telling]:
+        return list(map(self._tell, self.sides))
+
+    @property
+    def text(self) -> str:
+        """The card as a line for a chat."""
+        return f"{_joined([self.game], self.tags)}: {', '.join(map(str, self.tellings))}"
+
+    @cached_property
+    def _shared_outcome(self) -> str:
+        outcomes = {side.outcome for side in self.sides}
+        return outcomes.pop() if len(outcomes) == 1 else ""
+
+    def _tell(self, side: Side) -> Telling:
+        """What a team's members have in common is said once, and the rest beside each name."""
+        scores = {number(seat.score) for seat in side.seats} - {""}
+        score = scores.pop() if len(scores) == 1 else ""
+        walked_out, names = _(r.FIELDS["walked_out"].label), []
+        for seat in side.seats:
+            own = [seat_name(seat, self.names), "" if score else number(seat.score)]
+            names.append(_joined(own, [walked_out.lower()] if seat.walked_out and not side.walked_out else []))
+        tiebreak = any(seat.tiebreak for seat in side.seats)
+        whole = r.Seat(None, team=side.seats[0].team, tiebreak=tiebreak, walked_out=side.walked_out)
+        whole.outcome = "" if self._goes_without_saying(side.outcome) else side.outcome
+        place = side.place or next((seat.place for seat in side.seats if seat.place), None)
+        changes = [round(change, 1) for pk in side.players if (change := self.changes.get(pk)) is not None]
+        return Telling(
+            place=f"{place}." if place and self.verdict.scoring == r.PLACES else "",
+            won=side.outcome == r.WIN,
+            names=" & ".join(names),
+            score=score,
+            remarks=remarks(whole),
+            changes=changes if len(set(changes)) > 1 else changes[:1],
+        )
+
+    def _goes_without_saying(self, outcome: str) -> bool:
+        """A tag tells what the whole table shares, and where rivals have a winner, the others have lost."""
+        decided = self.verdict.kind == r.COMPETITIVE and self.sides[0].outcome == r.WIN
+        return bool(self._shared_outcome) or (decided and outcome != r.DRAW)
+
+
+def _joined(words: Iterable[str], asides: list[str]) -> str:
+    return " ".join(filter(None, [*words, f"({', '.join(asides)})" if asides else ""]))
 
 
 def seat_name(seat: r.Seat, names: Mapping[int, str]) -> str:
