@@ -1,8 +1,11 @@
 """Choosing a leaderboard by the parameters of an address."""
 
+from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.forms.fields import DayField, IdField
@@ -34,6 +37,18 @@ class BoardChoice(forms.Form):
     @property
     def ladder(self) -> Ladder:
         return Ladder(*(row.pk if row else 0 for row in (self.chosen("game"), self.chosen("season"))))
+
+    @cached_property
+    def period(self) -> str:
+        """The season and the day in words. Empty for today's all-time board."""
+        season, day = self.chosen("season"), self.chosen("as_of")
+        return " · ".join(filter(None, [season and season.name, day and date_format(day)]))
+
+    @cached_property
+    def query(self) -> str:
+        """What a link from a period's board carries, so that the next page can say that its figures are today's."""
+        given = {name: self.data[name] for name in self.fields if self.chosen(name)}
+        return f"?{urlencode(given)}" if self.period else ""
 
     def until(self, club: Club) -> Position:
         day = self.chosen("as_of")

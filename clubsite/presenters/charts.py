@@ -14,7 +14,7 @@ from ratings.stats import rating_history
 
 
 def rating_chart(ladder: int, names: dict[int, str]) -> Chart | None:
-    """These players' ratings on a ladder. If there is only one, each point leads to its session."""
+    """These players' ratings on a ladder. Each point leads to its session."""
     zone, lines, words = timezone.get_current_timezone(), {}, [_("Rating over time.")]
 
     def day(at: float) -> str:
@@ -22,9 +22,8 @@ def rating_chart(ladder: int, names: dict[int, str]) -> Chart | None:
         return date(when(int(at)).astimezone(zone), _("j M Y"))
 
     def point(row: Any) -> Point:
-        if len(names) > 1:
-            return Point(row.at, row.rating)
-        label = f"{when(row.at).astimezone(zone):%Y-%m-%d}: {whole(row.rating)}"
+        whose = f"{names[row.player]}, " if len(names) > 1 else ""
+        label = f"{whose}{when(row.at).astimezone(zone):%Y-%m-%d}: {whole(row.rating)}"
         return Point(row.at, row.rating, label, reverse("session", args=[row.session]))
 
     for player, rows in rating_history(ladder, list(names)).items():

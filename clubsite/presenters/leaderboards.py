@@ -18,7 +18,7 @@ SORTS: dict[str, Callable[[Line], Any]] = {
 
 
 def board_context(request: Request, choice: BoardChoice, size: int = 50) -> dict[str, Any]:
-    """What `ratings/board.html` needs: one page of a board, searched and sorted as the address asks."""
+    """What `leaderboards/board.html` needs: one page of a board, searched and sorted as the address asks."""
     everyone = choice.lines(request.club)
     search, sort = search_key(request.GET.get("q", "")), request.GET.get("sort", "")
     if search:
@@ -31,6 +31,7 @@ def board_context(request: Request, choice: BoardChoice, size: int = 50) -> dict
     page = page_of(request, lines, size)
     add_trails(list(page), choice.ladder, choice.until(request.club))
     return {
+        "choice": choice,
         "everyone": everyone,
         "page": page,
         "sort": sort if sort in SORTS else None,

@@ -11,5 +11,5 @@ from clubsite.presenters.leaderboards import board_context
 @for_viewers
 def leaderboard(request: Request) -> HttpResponse:
     choice = BoardChoice(request.GET)
-    context = {"choice": choice, **{name: choice.chosen(name) for name in choice.fields}}
-    return render_page(request, "leaderboards/leaderboard.html#board", **context, **board_context(request, choice))
+    context = board_context(request, choice) | {"game": choice.chosen("game")}
+    return render_page(request, "leaderboards/leaderboard.html#board", **context)
