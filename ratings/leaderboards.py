@@ -43,6 +43,7 @@ class Line:
     change: float | None = None
     moved: int | None = None  # Places gained. None if they had no rank before.
     trail: list[float] = field(default_factory=list)
+    peers: list["Line"] = field(default_factory=list)  # From `leaders`: the others who share the rank.
 
     @classmethod
     def of(cls, player: int, name: str, state: Any, rank: int | None = None, inactive: bool = False) -> "Line":
@@ -129,9 +130,14 @@ def ranks_of(club: Club, player: int, games: list[int]) -> dict[int, Line]:
 
 
 def leaders(club: Club, games: list[int]) -> dict[int, Line]:
-    """The first line of each game's board, where anyone is ranked."""
+    """The first line of each game's board with its peers, where anyone is ranked."""
+    first: dict[int, Line] = {}
     rows = leading_standings(games, club.min_sessions, active_span(club))
-    return {row.ladder: Line.of(row.player, row.name, row, 1) for row in rows}
+    for row in sorted(rows, key=lambda row: (-row.rating, row.name)):
+        line = Line.of(row.player, row.name, row, 1)
+        if first.setdefault(row.ladder, line) is not line:
+            first[row.ladder].peers.append(line)
+    return first
 
 
 def overtakes(club: Club, game: int, position: Position, players: list[int]) -> list[tuple[Line, list[Line]]]:

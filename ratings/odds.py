@@ -10,13 +10,14 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import compress, groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from core.moments import ALL_TIME, BEGINNING
 from core.queries import insert_rows
 from core.writes import write_lock
+from matches.records import WIN
 from ratings.forecast.constants import Constants
 from ratings.forecast.model import Forecast
 from ratings.forecast.session import Session
@@ -35,6 +36,14 @@ KEPT_CHECKPOINTS = 50
 
 class Busy(Exception):
     """Another request is bringing the forecast up to date."""
+
+
+class Chance(NamedTuple):
+    """What the forecast gave a rated side before a session, and whether it won."""
+
+    chance: float
+    players: list[int]
+    won: bool
 
 
 @dataclass
@@ -58,11 +67,12 @@ def rated_sessions(span: range = ALL_TIME) -> Iterator[tuple[int, Session]]:
     """Each rated session's id and what a forecast reads of it, in playing order."""
     rows = rated_results(0, span, "game", "scoring")
     for (pk, *facts), seats in groupby(rows, attrgetter("session", "game", "at", "scoring")):
-        players, points = [], []
-        for (_, earned), side in groupby(seats, attrgetter("side", "points")):
+        players, points, won = [], [], []
+        for (_, earned, outcome), side in groupby(seats, attrgetter("side", "points", "outcome")):
             players.append([row.player for row in side])
             points.append(earned)
-        yield pk, Session._make([*facts, players, points])
+            won.append(outcome == WIN)
+        yield pk, Session._make([*facts, players, points, won])
 
 
 @contextmanager
@@ -87,6 +97,12 @@ def upsets(sessions: Iterable[int]) -> dict[int, bool]:
     """Whether each was an upset, for those whose odds are stored."""
     rows = Odds.objects.filter(pk__in=sessions).values_list("pk", "surprise")
     return {session: surprise <= UPSET for session, surprise in rows}
+
+
+def biggest_upset(span: range) -> int | None:
+    """Of the upsets whose odds are stored, the session whose winners were least likely."""
+    found = Odds.objects.during(span).filter(surprise__lte=UPSET).order_by("surprise", "at", "session")
+    return found.values_list("session", flat=True).first()
 
 
 def is_behind() -> bool:
@@ -139,9 +155,11 @@ def _advance(memory: _Memory) -> None:
 
 
 def _odds(forecast: Forecast, session: Session) -> tuple[str, float]:
-    chances, best = forecast.win_chances(session.game, session.sides), max(session.points)
-    winners = [chance for chance, points in zip(chances, session.points) if points == best]
-    return " ".join([f"{chance:.4g}" for chance in chances]), sum(winners) * len(chances) / len(winners)
+    """The chances and the surprise. A draw, or a win by a guest or a bot, is no surprise."""
+    chances = forecast.win_chances(session.game, session.sides)
+    winners = list(compress(chances, session.won))
+    surprise = sum(winners) * len(chances) / len(winners) if winners else 1.0
+    return " ".join([f"{chance:.4g}" for chance in chances]), surprise
 
 
 def _keep(saved: Checkpoint | None) -> None:
@@ -153,9 +171,12 @@ def _keep(saved: Checkpoint | None) -> None:
     Checkpoint.objects.filter(pk__in=spare).delete()
 
 
-def chances_before(session: int) -> list[tuple[float, list[int]]]:
-    """Each rated side's chance of winning with its players, likeliest first. Empty unless the odds are stored."""
+def chances_before(session: int) -> list[Chance]:
+    """Likeliest first. Empty unless the odds are stored."""
     stored = Odds.objects.filter(pk=session).first()
     seats = Result.objects.filter(session=session).order_by("seat")
-    sides = [[seat.player for seat in side] for _, side in groupby(seats, attrgetter("side"))]
-    return sorted(zip(map(float, stored.chances.split()), sides), reverse=True) if stored else []
+    sides = zip(stored.chances.split() if stored else (), groupby(seats, attrgetter("side", "outcome")))
+    found = [
+        Chance(float(chance), [seat.player for seat in side], outcome == WIN) for chance, ((_, outcome), side) in sides
+    ]
+    return sorted(found, reverse=True)

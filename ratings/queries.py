@@ -96,15 +96,17 @@ def ranked_standings(player: int, games: list[int], needed: int, active: range) 
 
 
 def leading_standings(games: list[int], needed: int, active: range) -> list[Any]:
-    """The all-time standing of each game's first ranked player, with their `name`."""
+    """The all-time standings that have rank 1 in these games, each with its player's `name`."""
+    ranked = f"s.ladder = g.id AND s.sessions >= %s AND p.id = s.player AND {_ACTIVE}"
+    # Without the GROUP BY, a planner may look the best rating up again for every standing.
     return query(
-        f"""SELECT t.*, n.name FROM matches_game g
-            JOIN ratings_standing t ON t.ladder = g.id AND t.player = (
-                SELECT s.player FROM ratings_standing s CROSS JOIN players_player p
-                WHERE s.ladder = g.id AND s.sessions >= %s AND p.id = s.player AND {_ACTIVE}
-                ORDER BY s.rating DESC, p.name LIMIT 1)
-            JOIN players_player n ON n.id = t.player WHERE g.id IN {id_list(games)}""",
-        *(needed, active.start, active.stop),
+        f"""SELECT s.*, p.name FROM (
+                SELECT g.id, (SELECT s.rating FROM ratings_standing s CROSS JOIN players_player p
+                              WHERE {ranked} ORDER BY s.rating DESC LIMIT 1) AS best
+                FROM matches_game g WHERE g.id IN {id_list(games)} GROUP BY g.id) g
+            CROSS JOIN ratings_standing s CROSS JOIN players_player p
+            WHERE {ranked} AND s.rating >= FLOOR(best + 0.5) - 0.5""",
+        *(needed, active.start, active.stop) * 2,
     )
 
 
@@ -124,20 +126,3 @@ def career_totals(player: int) -> Any:
         player,
     )
     return totals
-
-
-def best_scores_around(span: range) -> Iterator[Any]:
-    """For each `game` played in a span: the best `score` by its end with its `player`, and the best `before` it."""
-
-    def best(column: str, order: str, until: int) -> str:
-        return f"""(SELECT {column} FROM ratings_result WHERE game = g.id AND score IS NOT NULL AND at + 0 < {until:d}
-                    ORDER BY {order}, at LIMIT 1)"""
-
-    for order, games in (("score", "="), ("score DESC", "<>")):
-        yield from query(
-            f"""SELECT name AS game, {best("player", order, span.stop)} AS player,
-                       {best("score", order, span.stop)} AS score, {best("score", order, span.start)} AS before
-                FROM matches_game g WHERE scoring {games} %s
-                AND EXISTS (SELECT 1 FROM ratings_result WHERE game = g.id AND at >= %s AND at < %s)""",
-            *(r.LOWEST, span.start, span.stop),
-        )

@@ -40,6 +40,7 @@ def game(request: Request, pk: int) -> HttpResponse:
     context = board_context(request, BoardChoice({"game": pk}), 20)
     context |= {
         "game": found,
+        "origin": BoardChoice(request.GET),
         "played": found.sessions.count(),
         "tallies": [(r.KINDS[kind], tally) for kind, tally in stats.game_tallies(pk).items()],
         "feats": stats.best_scores(found, 5),

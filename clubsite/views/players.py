@@ -1,6 +1,5 @@
 """The list of players, a player's page, and two players side by side."""
 
-from collections import Counter
 from operator import attrgetter
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.access import for_organizers, for_viewers
+from clubsite.forms.leaderboards import BoardChoice
 from clubsite.forms.players import AnonymizeForm, PairForm, PlayerForm
 from clubsite.http import Request, ids_in, locked_post, page_of, posted, refusals_on, render_page
 from clubsite.presenters.charts import rating_chart
@@ -23,7 +23,7 @@ from ratings.leaderboards import ranks_of
 from ratings.models import Standing
 from ratings.timeline import find_sessions
 
-GAMES_PER_PAGE = 20
+GAMES_PER_PAGE, RIVALS = 20, 3
 
 
 @for_viewers
@@ -44,6 +44,7 @@ def player(request: Request, pk: int) -> HttpResponse:
     lines = ranks_of(request.club, pk, [0, *games])
     context = {
         "player": found,
+        "origin": BoardChoice(request.GET),
         "career": career,
         "overall": lines.get(0),
         "ladder": games.get(ladder),
@@ -55,20 +56,23 @@ def player(request: Request, pk: int) -> HttpResponse:
             for row in page
             if (game := games.get(row.game))
         ],
-        "rivals": {
-            _("Beats most often"): _rivals(career.beat, career),
-            _("Loses to most often"): _rivals(career.lost_to, career),
-        },
+        "rivals": _rivals(career),
         "titles": seasons.champions().filter(player=found, game=0),
         "sessions": load_cards(find_sessions(5, player=pk)),
     }
     return render(request, "players/player.html", context)
 
 
-def _rivals(counts: Counter[int], career: stats.Career) -> list[tuple[int, str, int, int]]:
-    top = [pk for pk, count in counts.most_common(3)]
-    names = Player.names(top)
-    return [(pk, names.get(pk, ""), career.beat[pk], career.lost_to[pk]) for pk in top]
+def _rivals(career: stats.Career) -> dict[Any, list[tuple[int, str, int, int]]]:
+    headings, groups = (
+        (_("Beats most often"), _("Loses to most often"), _("Evenly matched with")),
+        career.rivals(RIVALS),
+    )
+    names = Player.names([rival.player for group in groups for rival in group])
+    return {
+        heading: [(pk, names.get(pk, ""), ahead, behind) for pk, ahead, behind in group]
+        for heading, group in zip(headings, groups)
+    }
 
 
 @for_viewers
@@ -78,13 +82,15 @@ def compare(request: Request) -> HttpResponse:
     if form.is_valid():
         one, other = pair = form.cleaned_data["a"], form.cleaned_data["b"]
         meetings = stats.head_to_head(one.pk, other.pk)
-        games = Game.names({meeting.game for meeting in meetings[:GAMES_PER_PAGE]})
+        page = page_of(request, meetings, GAMES_PER_PAGE)
+        games = Game.names({meeting.game for meeting in page})
         context |= {
             "pair": pair,
             "lines": [ranks_of(request.club, each.pk, [0]).get(0) for each in pair],
             "peaks": [stats.peak(0, each.pk) for each in pair],
             "total": {name: sum(map(attrgetter(name), meetings)) for name in ("played", "ahead", "behind")},
-            "meetings": [(games[meeting.game], meeting) for meeting in meetings if meeting.game in games],
+            "page": page,
+            "meetings": [(games[meeting.game], meeting) for meeting in page if meeting.game in games],
             "chart": rating_chart(0, {each.pk: each.name for each in pair}),
         }
     return render(request, "players/compare.html", context)

@@ -13,3 +13,4 @@ class Session(NamedTuple):
     scoring: str
     sides: Sides
     points: Sequence[float]  # One per side. Higher is better, and minus infinity walked out.
+    won: Sequence[bool] = ()  # One per side. Points cannot tell it: they know of no tie-break, guest or bot.

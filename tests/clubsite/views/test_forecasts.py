@@ -1,12 +1,16 @@
 import csv
 import io
 import random
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.management import call_command
+from django.db import connection
 
 from matches import store
 from matches.models import Session
+from matches.records import Seat
 from ratings import odds
 from ratings.forecast.model import Forecast
 from ratings.models import Checkpoint, Odds
@@ -86,6 +90,53 @@ def test_an_upset_is_marked(as_ann, club):
     assert (f"upset-{upset.pk}" in marks, f"upset-{usual.pk}" in marks) == (True, False)
     assert "Upset" in as_ann.get(f"/sessions/{upset.pk}/odds/", headers=HTMX).text
     assert "Biggest upset: P7 at Azul" in as_ann.get("/recap/").context["text"]
+
+
+def marked_as_upset(client, session):
+    """Whether the list of sessions, the session's page and the recap each call it one."""
+    asked = {
+        f"/odds/upsets/?session={session.pk}": "Upset",
+        f"/sessions/{session.pk}/odds/": "Upset",
+        "/recap/": "upset:",
+    }
+    return [mark in client.get(address, headers=HTMX).text for address, mark in asked.items()]
+
+
+def test_an_upset_belongs_to_the_winner_of_the_tie_break(as_ann):
+    store.add_sessions([record({"Cy": 30, "Ann": 20, "Bo": 10}) for _ in range(12)])
+    session = play({"Ann": 10, "Bo": {"score": 10, "tiebreak": True}, "Cy": 5}, day=1)
+    assert marked_as_upset(as_ann, session) == [True] * 3
+    assert "Biggest upset: Bo at Azul" in as_ann.get("/recap/").context["text"]
+
+
+def test_second_place_behind_a_guest_is_no_upset(as_ann):
+    store.add_sessions([record({"Ann": 1, "Bo": 0}) for _ in range(12)])
+    result = record({"Bo": 10, "Ann": 5}, day=1)
+    result.seats.append(Seat(None, "guest", 30))
+    session = store.add_session(result, None)
+    assert marked_as_upset(as_ann, session) == [False] * 3
+    result.seats[-1].score = 0
+    store.change_session(session.pk, result, None)
+    assert marked_as_upset(as_ann, session) == [True] * 3
+
+
+def test_odds_stored_by_the_first_release_are_worked_out_again(club):
+    with odds.current():
+        Odds.objects.update(surprise=-1)
+    import_module("ratings.migrations.0003_upsets_by_winners").forget_odds(apps, connection.schema_editor())
+    with odds.current():
+        assert Odds.objects.filter(surprise__gt=0).count() == 80
+
+
+@pytest.mark.parametrize(
+    ("rules", "chances", "stakes"),
+    [({}, 2, 4), ({"rated": False}, 2, 0), ({"kind": "cooperative"}, 0, 0), ({"kind": "solo"}, 0, 0)],
+)
+def test_only_rivals_have_chances_and_only_a_rated_game_has_stakes(as_ann, rules, chances, stakes):
+    players = [player(name).pk for name in ("Ann", "Bo")]
+    page = as_ann.get("/odds/", {"game": game(**rules).pk, "players": players}, headers=HTMX).text
+    assert (page.count("<b>50%"), page.count("+16.0"), "No rating is at stake" in page) == (chances, stakes, not stakes)
+    assert f"player={players[0]}&amp;player={players[1]}" in page
 
 
 def planned(client, club, **query):
