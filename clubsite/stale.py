@@ -1,6 +1,6 @@
 """A form is refused, with what has changed, if its page is out of date.
 
-`{% guard %}` gives each form the number of the last entry of the change log that its page could have shown.
+`{% form_guard %}` gives each form the number of the last entry of the change log that its page could have shown.
 """
 
 from collections.abc import Callable

@@ -16,7 +16,7 @@ from core.writes import LockedModel
 from matches import records as r
 from matches.checks import check_time
 from matches.fields import MAX_SCORE
-from matches.results import GameRules, judge
+from matches.results import GameRules
 from players.models import Member, Player
 
 
@@ -33,11 +33,6 @@ class Game(Named):
     @property
     def rules(self) -> GameRules:
         return GameRules(self.kind, self.scoring, self.rated)
-
-    def sessions_lost_since(self, old: GameRules) -> int:
-        """How many of its sessions are rated under the old rules, and not under its own."""
-        records = each_record(self.sessions.values_list("pk", flat=True))
-        return sum(not judge(each, old).unrated and bool(judge(each, self.rules).unrated) for _pk, each in records)
 
 
 class Session(LockedModel):

@@ -1,9 +1,10 @@
-"""Where a session counts otherwise than it looks, so that the member can be told before it is stored."""
+"""Where a session counts otherwise than it looks, so that the person can be told before they save."""
 
 from dataclasses import replace
 
 from core.messages import Phrase, gettext_noop
 from matches import records as r
+from matches.models import Game, each_record
 from matches.results import UNRATED, GameRules, Verdict, judge
 
 _NOT_RATED = gettext_noop("This will not be rated. %(reason)s")
@@ -28,10 +29,16 @@ def surprises(record: r.Record, rules: GameRules) -> dict[str, Phrase]:
     # Scores may be noted beside places or outcomes, and need not decide.
     for other in {r.PLACES, r.OUTCOME} - {scoring}:
         otherwise = judge(replace(record, scoring=other), rules)
-        if not otherwise.unrated and winners(otherwise) != winners(verdict):
+        if not otherwise.unrated and _winners(otherwise) != _winners(verdict):
             return {"disagree": Phrase(_DISAGREE, {"scoring": Phrase(r.SCORINGS[scoring])})}
     return {}
 
 
-def winners(verdict: Verdict) -> list[bool]:
+def _winners(verdict: Verdict) -> list[bool]:
     return [side.outcome == r.WIN for side in verdict.sides]
+
+
+def sessions_lost(game: Game, old: GameRules) -> int:
+    """How many of its sessions are rated under the old rules, and not under its own."""
+    records = each_record(game.sessions.values_list("pk", flat=True))
+    return sum(not judge(each, old).unrated and bool(judge(each, game.rules).unrated) for _pk, each in records)

@@ -34,7 +34,8 @@ def close(club: Club, season: Season, actor: Member | None, as_before: bool = Fa
         season.refresh_from_db()
         if season.closed:
             return
-        if not (as_before and season.finals.exists()):
+        as_before = as_before and season.finals.exists()
+        if not as_before:
             season.finals.all().delete()
             for game, name in {0: "", **games_in(season)}.items():
                 table = partial(FinalStanding, season=season, game=game, game_name=name)
@@ -42,7 +43,7 @@ def close(club: Club, season: Season, actor: Member | None, as_before: bool = Fa
                     table(player_id=line.player, rank=line.rank, **{each: getattr(line, each) for each in FIGURES})
                     for line in board(club, game, season)
                 )
-        _set_closed(season, True, actor)
+        _set_closed(season, True, actor, "restored" if as_before else "changed")
 
 
 def reopen(season: Season, actor: Member | None) -> None:
@@ -53,12 +54,12 @@ def reopen(season: Season, actor: Member | None) -> None:
             _set_closed(season, False, actor)
 
 
-def _set_closed(season: Season, closed: bool, actor: Member | None) -> None:
+def _set_closed(season: Season, closed: bool, actor: Member | None, action: str = "changed") -> None:
     titles = {"champions": [{"player": final.player_id} for final in stored_champions(season) if not final.game]}
     before, season.closed = values_of(season), closed
     season.save()
     states = (before, values_of(season) | titles) if closed else (before | titles, values_of(season))
-    log(actor, "season", season.pk, "changed", *states)
+    log(actor, "season", season.pk, action, *states)
 
 
 def stored_champions(season: Season) -> QuerySet[FinalStanding]:

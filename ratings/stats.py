@@ -217,7 +217,7 @@ def _rises(ladder: Ladder, span: range) -> dict[int, float]:
 
 def _final_rises(season: Season) -> dict[int, float]:
     """From the start of the system that the season closed under. If the club has another by now, the log knows."""
-    closing = Entry.objects.about("season", season.pk).values("pk")[:1]
+    closing = Entry.objects.about("season", season.pk).filter(action="changed", after__closed=True).values("pk")[:1]
     system = Rulebook().system(OVERALL)
     for entry in Entry.objects.filter(subject="rules", pk__gt=closing).order_by("-pk"):
         if not (entry.before or entry.after)["game"]:

@@ -118,6 +118,6 @@
   } else if (!editing) {
     form.token.value = newToken(); // This page may be the phone's kept copy, which knows only what its address says.
     const linked = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-    if (linked.game && !form.game.value) logForm.show({ ...linked, token: newToken() });
+    if ("game" in linked && form.querySelector("[data-kept]")) logForm.show({ ...linked, token: newToken() });
   }
 })();

@@ -14,10 +14,6 @@ class PlayerForm(forms.ModelForm):
         labels = {"name": pgettext_lazy("of a person", "Name")}
 
 
-class AnonymizeForm(forms.Form):
-    sure = forms.BooleanField(label=_("I understand that this cannot be undone"))
-
-
 class PairForm(forms.Form):
     a = IdField(Player, _("Player"), required=True)
     b = IdField(Player, _("Rival"), required=True)

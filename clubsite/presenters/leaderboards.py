@@ -5,9 +5,11 @@ from typing import Any
 
 from clubsite.forms.leaderboards import BoardChoice
 from clubsite.http import Request, page_of
+from core.models import Club
 from core.names import name_key, search_key
 from players.models import Player
-from ratings.leaderboards import Line, add_trails
+from ratings.leaderboards import Line, add_trails, board_with_trends
+from ratings.models import Season
 
 SORTS: dict[str, Callable[[Line], Any]] = {
     "name": lambda line: name_key(line.name),
@@ -15,6 +17,8 @@ SORTS: dict[str, Callable[[Line], Any]] = {
     "sessions": lambda line: -line.sessions,
     "wins": lambda line: -line.wins,
 }
+
+TOP = 10
 
 
 def board_context(request: Request, choice: BoardChoice, size: int = 50) -> dict[str, Any]:
@@ -39,3 +43,9 @@ def board_context(request: Request, choice: BoardChoice, size: int = 50) -> dict
         "needed": (choice.chosen("season") or request.club).min_sessions,
         "me": getattr(request.user, "player_id", None),
     }
+
+
+def top_context(club: Club, game: int = 0, season: Season | None = None) -> dict[str, Any]:
+    """For `components/top.html`."""
+    board = board_with_trends(club, game, season)
+    return {"board": board, "lines": [line for line in board if not line.inactive][:TOP]}

@@ -57,7 +57,7 @@ def icon(name: str) -> str:
 
 
 @register.inclusion_tag("components/guard.html", takes_context=True)
-def guard(context: template.Context) -> dict[str, str]:
+def form_guard(context: template.Context) -> dict[str, str]:
     """In a form, in place of `csrf_token`. See `clubsite.resends` and `clubsite.stale`."""
     return {"ticket": secrets.token_urlsafe(12), "seen": str(context["request"].seen) if context["is_member"] else ""}
 

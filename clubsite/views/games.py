@@ -8,13 +8,15 @@ from django.utils.translation import gettext as _
 from clubsite.access import for_organizers, for_viewers
 from clubsite.forms.games import GameForm
 from clubsite.forms.leaderboards import BoardChoice
-from clubsite.http import Request, locked_post, page_of, posted, refusals_on, render_page
+from clubsite.http import Request, locked_post, page_of, refusals_on, render_page
 from clubsite.presenters.charts import rating_chart
 from clubsite.presenters.leaderboards import board_context
 from clubsite.presenters.sessions import load_cards
+from clubsite.stale import editing
 from core.roster import save_named
 from matches import records as r
 from matches.models import Game, Session
+from matches.surprises import sessions_lost
 from ratings import stats
 from ratings.leaderboards import leaders
 from ratings.timeline import find_sessions
@@ -54,13 +56,14 @@ def game(request: Request, pk: int) -> HttpResponse:
 @for_organizers
 @locked_post
 def edit_game(request: Request, pk: int | None = None) -> HttpResponse:
-    form = GameForm(posted(request), instance=get_object_or_404(Game, pk=pk) if pk else None)
-    title, rules, lost = form.instance.name or _("Add a game"), form.instance.rules, 0
+    form = editing(request, GameForm, get_object_or_404(Game, pk=pk) if pk else None)
+    game, lost = form.instance, 0
+    title, old_rules = game.name or _("Add a game"), game.rules
     if form.is_valid():
-        # Sessions that lack the new kind of result stop counting, which few would expect.
-        if pk and "scoring" in form.changed_data and "sure" not in request.POST:
-            lost = form.instance.sessions_lost_since(rules)
+        if pk and game.rules != old_rules and request.POST.get("sure") != str(game.rules):
+            lost = sessions_lost(game, old_rules)
         if not lost:
             with refusals_on(form):
-                return redirect(save_named(form.instance, request.user))
-    return render(request, "games/edit.html", {"title": title, "form": form, "pk": pk, "lost": lost})
+                return redirect(save_named(game, request.user))
+    context = {"title": title, "form": form, "pk": pk, "lost": lost}
+    return render(request, "games/edit.html", context)

@@ -8,14 +8,14 @@ from django.shortcuts import render
 from clubsite.access import for_viewers, is_member, is_organizer, sees_results
 from clubsite.http import Request
 from clubsite.presenters.history import describe_entries
+from clubsite.presenters.leaderboards import top_context
 from clubsite.presenters.sessions import load_cards
 from core.models import Entry
 from players.models import Member
-from ratings.leaderboards import board_with_trends
 from ratings.timeline import find_sessions
 from transfer.rotation import copy_overdue
 
-TOP, LATEST, NOTICES = 10, 6, 5
+LATEST, NOTICES = 6, 5
 
 
 def home(request: Request) -> HttpResponse:
@@ -27,7 +27,7 @@ def home(request: Request) -> HttpResponse:
     own = find_sessions(1, player=request.user.player_id) if is_member(request) and request.user.player_id else []
     cards = {each.pk: each for each in load_cards([*latest, *own])}
     context: dict[str, Any] = {
-        "lines": [line for line in board_with_trends(request.club) if not line.inactive][:TOP],
+        **top_context(request.club),
         "sessions": [cards[pk] for pk in latest if pk in cards],
         "last": next((cards[pk] for pk in own + latest if pk in cards), None),
     }

@@ -1,5 +1,6 @@
 """Plan the night."""
 
+from itertools import zip_longest
 from secrets import token_hex
 from time import time
 from typing import Any
@@ -10,7 +11,9 @@ from django.urls import reverse
 
 from clubsite.access import for_members
 from clubsite.forms.planner import PlanForm
+from clubsite.forms.session_form import as_fragment
 from clubsite.http import Request, with_forecast
+from matches import records as r
 from matches.models import Game
 from ratings.forecast.model import Forecast
 from ratings.forecast.planner import Table, plan_tables, plan_teams
@@ -55,9 +58,12 @@ def _seat(forecast: Forecast, form: PlanForm) -> list[list[list[int]]]:
 
 
 def _planned(forecast: Forecast, game: Game | None, sides: list[list[int]], names: dict[int, str]) -> dict[str, Any]:
-    chances = forecast.win_chances(game.pk if game else None, sides)
-    query: dict[str, Any] = {"game": game.pk if game else "", "player": [pk for side in sides for pk in side]}
-    if len(query["player"]) > len(sides):
-        query["team"] = [number for number, side in enumerate(sides, 1) for pk in side]
-    rows = [(", ".join(names[pk] for pk in side), chance) for side, chance in zip(sides, chances)]
-    return {"game": game, "sides": rows, "url": reverse("new_session", query=query)}
+    rivals = not game or game.kind == r.COMPETITIVE
+    chances = forecast.win_chances(game.pk if game else None, sides) if rivals else []
+    teams = any(len(side) > 1 for side in sides)
+    seats = [r.Seat(pk, team=str(number) * teams) for number, side in enumerate(sides, 1) for pk in side]
+    record = r.build({"game": game.pk if game else 0, "seats": [seat.to_json() for seat in seats]})
+    query = {"game": record.game or "", "player": record.players, "team": [seat.team for seat in seats] * teams}
+    url = reverse("new_session", query=query, fragment=as_fragment(record, game.name if game else "", names))
+    rows = zip_longest([", ".join(names[pk] for pk in side) for side in sides], chances)
+    return {"game": game, "sides": list(rows), "url": url}

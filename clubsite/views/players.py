@@ -9,14 +9,14 @@ from django.utils.translation import gettext_lazy as _
 
 from clubsite.access import for_organizers, for_viewers
 from clubsite.forms.leaderboards import BoardChoice
-from clubsite.forms.players import AnonymizeForm, PairForm, PlayerForm
-from clubsite.http import Request, ids_in, locked_post, page_of, posted, refusals_on, render_page
+from clubsite.forms.players import PairForm, PlayerForm
+from clubsite.http import Request, ids_in, locked_post, page_of, refusals_on, render_page
 from clubsite.presenters.charts import rating_chart
 from clubsite.presenters.sessions import load_cards
+from clubsite.stale import editing
 from core.roster import save_named
 from matches import records as r
 from matches.models import Game
-from players.anonymization import anonymize
 from players.models import Player
 from ratings import seasons, stats
 from ratings.leaderboards import ranks_of
@@ -97,21 +97,9 @@ def compare(request: Request) -> HttpResponse:
 
 
 @for_organizers
-def anonymize_player(request: Request, pk: int) -> HttpResponse:
-    player = get_object_or_404(Player, pk=pk, anonymized=False)
-    form = AnonymizeForm(posted(request))
-    if form.is_valid():
-        with refusals_on(form):
-            anonymize(player, request.user)
-            return redirect(player)
-    title = _("Anonymize %(name)s") % {"name": player.name}
-    return render(request, "players/anonymize.html", {"title": title, "form": form, "submit": _("Anonymize")})
-
-
-@for_organizers
 @locked_post
 def edit_player(request: Request, pk: int | None = None) -> HttpResponse:
-    form = PlayerForm(posted(request), instance=get_object_or_404(Player, pk=pk) if pk else None)
+    form = editing(request, PlayerForm, get_object_or_404(Player, pk=pk) if pk else None)
     title = form.instance.name or _("Add a player")
     if form.is_valid():
         with refusals_on(form):

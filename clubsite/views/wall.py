@@ -7,14 +7,14 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
 from clubsite.http import Request, ids_in, public_url, render_page
+from clubsite.presenters.leaderboards import top_context
 from clubsite.presenters.sessions import load_cards
 from core.moments import evening_of, evening_span, moment
 from players.models import Link
-from ratings.leaderboards import board_with_trends
 from ratings.models import Season
 from ratings.timeline import find_sessions
 
-LINES, RESULTS, MOST_TONIGHT = 10, 5, 60
+RESULTS, MOST_TONIGHT = 5, 60
 
 
 def wall(request: Request, token: str) -> HttpResponse:
@@ -36,7 +36,7 @@ def wall(request: Request, token: str) -> HttpResponse:
     shown = sessions[first : first + RESULTS]
     context = {
         "table": title,
-        "lines": [line for line in board_with_trends(club, game, season) if not line.inactive][:LINES],
+        **top_context(club, game, season),
         "tonight": bool(tonight),
         "sessions": shown,
         "next_first": first + len(shown),

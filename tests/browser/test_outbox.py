@@ -98,8 +98,8 @@ def test_the_kept_form_knows_a_new_player_and_can_play_again(phone, set_offline)
 
 def test_a_slow_home_page_is_waited_for(phone, monkeypatch):
     wait_for_the_kept_form(phone, "Dee")
-    find = home.board_with_trends
-    monkeypatch.setattr(home, "board_with_trends", lambda club: time.sleep(5.5) or find(club))
+    find = home.top_context
+    monkeypatch.setattr(home, "top_context", lambda club: time.sleep(5.5) or find(club))
     phone.reload()
     expect(phone.get_by_role("heading", name="Top of the table")).to_be_visible()
 

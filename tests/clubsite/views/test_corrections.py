@@ -154,20 +154,12 @@ def test_a_stale_edit_of_a_row_comes_back_with_both_changes(as_olga):
     assert list(Club.objects.values_list("name", "public", "min_sessions")) == [("Meeples", True, 5)]
 
 
-@pytest.mark.parametrize(
-    ("change", "warning"),
-    [
-        ({"scoring": "places"}, "1 session would stop counting"),
-        ({"kind": "cooperative"}, "1 session would stop counting"),
-        ({"rated": ""}, "1 session would stop counting"),
-        ({"scoring": "lowest"}, "1 session would get another winner"),
-    ],
-)
-def test_a_change_of_a_games_rules_that_would_change_its_sessions_is_asked_about(as_olga, change, warning):
+@pytest.mark.parametrize("change", [{"scoring": "places"}, {"kind": "cooperative"}, {"rated": ""}])
+def test_a_change_of_a_games_rules_that_would_unrate_sessions_is_asked_about(as_olga, change):
     play({"A": 1, "B": 0})
     asked = press(as_olga, f"/games/{game().pk}/edit/", "Save", **change)
-    assert warning in asked.text
+    assert "1 session would stop counting" in asked.text
     press(as_olga, asked, "Save anyway", scoring="outcome")  # Not what was asked about.
     assert stored_ratings()["A"] == 1016
     press(as_olga, asked, "Save anyway")
-    assert stored_ratings().get("A") != 1016
+    assert stored_ratings() == {}

@@ -143,6 +143,11 @@ def planned(client, club, **query):
     return client.get("/plan/", {"players": club, "wait": 1, **query}).context["tables"]
 
 
+def test_a_planned_cooperative_table_has_no_chances(as_ann, club):
+    [table] = planned(as_ann, club, mode="similar", game=game("Pandemic", kind="cooperative").name, size=8)
+    assert {chance for _, chance in table["sides"]} == {None}
+
+
 def test_planned_tables_open_the_form_filled_in(as_ann, club):
     tables = planned(as_ann, club, mode="similar", game=["azul", ""], size=["3", "5"])
     values = form_in(as_ann.get(tables[0]["url"]))

@@ -139,6 +139,7 @@ def test_a_seasons_climber_comes_from_its_own_table_for_good(as_ann):
         lambda: play({"Ann": 0, "Bo": 1}, day=45),
         lambda: set_system(None, SYSTEMS["glicko2"](), None),
         lambda: set_system(None, SYSTEMS["counter"](), None),
+        lambda: (seasons.reopen(season, None), seasons.close(Club.objects.load(), season, None, as_before=True)),
     ):
         change()
         assert ("Biggest climber", "Ann +26.7") in as_ann.get("/recap/", {"season": season.pk}).context["facts"]
@@ -148,6 +149,12 @@ def test_a_table_of_inactive_players_says_so(as_ann):
     play({"Cy": 1, "Dee": 0}, "Go", day=300)
     for address in (game().get_absolute_url(), f"/leaderboard/?game={game().pk}"):
         assert "All the players here are inactive. Show 4 inactive players" in words(as_ann.get(address))
+
+
+def test_home_and_the_wall_say_so_too(as_ann):
+    play({"Cy": 1, "Dee": 0}, "Go", day=300, friendly=True)
+    for address in "/", Link.issue(Link.WALL).get_absolute_url():
+        assert "All the players here are inactive." in as_ann.get(address).text
 
 
 def test_the_points_of_a_chart_of_several_players_lead_to_their_sessions(as_ann):
