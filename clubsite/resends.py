@@ -1,7 +1,7 @@
 """A form that is sent twice does its work once, and lands where the first one did.
 
-`{% form_guard %}` gives each form a ticket. What a ticket with the same values led to is kept beside the logins, since it
-can hold one: like them, it expires, is in no backup, and ends with a restore.
+`{% form_guard %}` gives each form a ticket. What a ticket with the same values led to is kept beside the logins, since
+it can hold one: like them, it expires, is in no backup, and ends with a restore.
 """
 
 import time
