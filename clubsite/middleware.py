@@ -18,7 +18,7 @@ from clubsite import bodies
 from clubsite.http import Request
 from clubsite.views import errors
 from core.database import is_outage
-from core.models import Club
+from core.models import Club, Entry
 
 logger = logging.getLogger(__name__)
 MACHINE = socket.gethostname().lower()
@@ -34,6 +34,7 @@ class ClubMiddleware:
         started, wanted = time.perf_counter(), _wanted_language(request)
         try:
             request.club = club = Club.objects.load()
+            request.seen = Entry.objects.last_id()  # Before the view reads, or a change in between would count as seen.
         except Exception as error:
             if not is_outage(error):
                 raise

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.contrib import messages
-from django.db.models import Max, Model
+from django.db.models import Model
 from django.forms import ModelForm
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
@@ -37,6 +37,10 @@ class Stale(Refusal):
 
 def about(row: Model) -> Matters:
     return lambda entry: (entry.subject, entry.subject_id) == (row._meta.model_name, row.pk)
+
+
+def moves_ratings(entry: Entry) -> bool:
+    return entry.subject not in ("member", "join_link", "wall_link")
 
 
 def check_seen(request: Request, *matters: Matters) -> None:
@@ -69,6 +73,8 @@ def editing(request: Request, kind: type[F], row: Model | None) -> F:
         for entry in stale.entries:
             was |= entry.before if entry.action == "changed" and entry.before else {}
         typed = {each.name: each.data for each in sent}
+        if any(entry.action == "anonymized" for entry in stale.entries):
+            del typed["name"]
         for name in typed.keys() & was.keys():
             if not (field := sent.fields[name]).has_changed(field.to_python(was[name]), typed[name]):
                 del typed[name]
@@ -81,8 +87,6 @@ class StaleMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: Request) -> HttpResponse:
-        # Read before the view reads anything, or a change between the two would count as seen.
-        request.seen = Entry.objects.aggregate(last=Max("pk", default=0))["last"]
         return self.get_response(request)
 
     def process_exception(self, request: Request, exception: Exception) -> HttpResponse | None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from core.names import search_key
 _LETTER = "[a-zа-яіїєґα-ωłøđ]"
 _PARTICLES = {"the", "and", "of", "de", "del", "der", "di", "da", "la", "le", "van", "von", "из"}
 _RUSSIAN = re.compile("[а-я]+")
-_CASES = "(?:[аяыиеую]|[ое][июм]|[ыи]м|ого|ому|ую|ая)"
+_CASES = "(?:[аяыиеую]|[ое][июм]|[ыи]м|ого|ому|ую|ая|ью)"
 _ENDINGS = f"(?:{_CASES}|(?:ин|ов|ев){_CASES}?|[оь])?"
 
 
@@ -69,9 +69,9 @@ class Finder:
         self.others = _pattern(r"[\W_]+".join(map(re.escape, _words(other))) for other in alike)
         self.shared = _pattern(part for other in alike for part in _parts(other))
 
-    def spans(self, text: str, played: bool = False) -> Iterator[Span]:
-        """`text` is composed (NFC). `played` says that it belongs to a session of theirs."""
-        folded = _folded(text)
+    def spans(self, text: str) -> list[Span]:
+        """`text` is composed (NFC)."""
+        folded, spans = _folded(text), []
         for match in self.any.finditer(folded):
             (start, end), found = match.span(), match[0]
             if any(other.start() <= start and end <= other.end() for other in self.others.finditer(folded)):
@@ -81,9 +81,10 @@ class Finder:
             elif text[end : end + 1] == " " and text[end + 1 : end + 2].isupper():  # The Dragon Inn.
                 likely = bool(self.any.match(folded, end + 1))
             else:
-                theirs_alone = self.known.fullmatch(found) and not self.shared.fullmatch(found)
-                likely = played or bool(theirs_alone and not text[start].islower())
-            yield Span(start, end, likely)
+                common_word = text[start].islower() and found.isalpha()
+                likely = bool(self.known.fullmatch(found)) and not (common_word or self.shared.fullmatch(found))
+            spans.append(Span(start, end, likely))
+        return spans
 
 
 def composed(text: str) -> str:

@@ -150,6 +150,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def newest_first(self) -> "EntryQuerySet":
         return self.select_related("actor__player").order_by("-pk")
 
+    def last_id(self) -> int:
+        return self.aggregate(last=models.Max("pk", default=0))["last"]
+
     def about(self, subject: str, subject_id: int) -> "EntryQuerySet":
         return self.filter(subject=subject, subject_id=subject_id).newest_first()
 

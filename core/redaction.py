@@ -3,15 +3,17 @@
 import hashlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, count
 from typing import Any
 
 from django.db.models import QuerySet
 
-from core.changelog import rewrite
+from core.changelog import log, rewrite
 from core.mentions import Finder, Span, composed
 from core.models import Entry, Named
 from core.names import name_key
+from core.writes import LockedModel
 
 BLANK = "…"
 CONTEXT = 50
@@ -45,15 +47,16 @@ class Redaction:
     """
 
     def __init__(self, player: Any, finder: Finder, chosen: Collection[str] = ()) -> None:
-        self.player, self.finder, self.chosen = player, finder, chosen
+        self.player, self.chosen = player, chosen
+        self.spans = cache(finder.spans)  # The history repeats each session's texts.
         self.found: dict[str, Mention] = {}
 
     def mentions(self, text: str) -> bool:
-        return any(self.finder.spans(composed(text)))
+        return bool(self.spans(composed(text)))
 
-    def revise(self, label: str, text: str, played: bool = False, session: int | None = None) -> str:
+    def revise(self, label: str, text: str, session: int | None = None) -> str:
         revised = whole = composed(text)
-        for span in reversed(list(self.finder.spans(whole, played))):
+        for span in reversed(self.spans(whole)):
             mention = Mention(label, whole, span)
             self.found.setdefault(mention.key, mention).sessions |= {session} if session else set()
             if mention.key in self.chosen:
@@ -62,17 +65,20 @@ class Redaction:
 
     def revise_column(self, label: str, rows: QuerySet, name: str) -> None:
         """One column of these rows, and the same in their entries in the change log."""
+        subject = str(rows.model._meta.model_name)
         for text in list(rows.values_list(name, flat=True).distinct()):
             if (revised := self.revise(label, text)) != text:
                 for row in rows.filter(**{name: text}):
                     setattr(row, name, _free_name(row, revised) if isinstance(row, Named) else revised)
                     row.save(update_fields=[name])
+                    if isinstance(row, LockedModel):  # It has a form, which is stale now.
+                        log(None, subject, row.pk, "anonymized", after={name: getattr(row, name)})
 
         def revise_state(state: dict[str, Any]) -> None:
             if name in state:
                 state[name] = self.revise(label, state[name])
 
-        entries = Entry.objects.filter(subject=rows.model._meta.model_name)
+        entries = Entry.objects.filter(subject=subject)
         rewrite(entries.exclude(subject="player", subject_id=self.player.pk), revise_state)
 
 

@@ -32,16 +32,15 @@ def revise_sessions(redaction: Redaction, **_: Any) -> None:
 
 def _revise(redaction: Redaction, state: dict[str, Any], pk: int | None = None) -> None:
     seats = state["seats"]
-    played = any(seat["player"] == redaction.player.pk for seat in seats)
     for holder in state, *seats:
         for name in TEXTS:
             if holder.get(name) and name != "team":
-                holder[name] = redaction.revise(r.FIELDS[name].label, holder[name], played, pk)
+                holder[name] = redaction.revise(r.FIELDS[name].label, holder[name], pk)
     # A team is revised as one, however its members spell it, and stays apart from the others: sides decide ratings.
     teams = {seat["team"].casefold(): seat["team"] for seat in reversed(seats) if seat["team"]}
     taken = set(teams)
     for key, team in sorted(teams.items()):
-        if (revised := redaction.revise(r.FIELDS["team"].label, team, played, pk)) != team:
+        if (revised := redaction.revise(r.FIELDS["team"].label, team, pk)) != team:
             revised = distinct(revised, lambda each: each.casefold() in taken)
             taken.add(revised.casefold())
             for seat in seats:

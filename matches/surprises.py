@@ -1,6 +1,7 @@
 """Where a session counts otherwise than it looks, so that the person can be told before they save."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from core.messages import Phrase, gettext_noop
 from matches import records as r
@@ -12,8 +13,13 @@ _BY_OUTCOME = gettext_noop("Not every player has a score or place, so this will 
 _DISAGREE = gettext_noop("The results name different winners. This will count by “%(scoring)s”.")
 
 
-def surprises(record: r.Record, rules: GameRules) -> dict[str, Phrase]:
-    """At most one, under its name. That a session was set to be unrated, or that its game is, surprises nobody."""
+class Surprise(NamedTuple):
+    name: str
+    phrase: Phrase
+
+
+def find_surprise(record: r.Record, rules: GameRules) -> Surprise | None:
+    """That a session was set to be unrated, or that its game is, surprises nobody."""
     verdict, scoring = judge(record, rules), record.scoring or rules.scoring
     if (
         record.friendly
@@ -21,17 +27,17 @@ def surprises(record: r.Record, rules: GameRules) -> dict[str, Phrase]:
         or record.status != r.FINISHED
         or (record.kind or rules.kind) != r.COMPETITIVE
     ):
-        return {}
+        return None
     if verdict.unrated:
-        return {verdict.unrated: Phrase(_NOT_RATED, {"reason": Phrase(UNRATED[verdict.unrated])})}
+        return Surprise(verdict.unrated, Phrase(_NOT_RATED, {"reason": Phrase(UNRATED[verdict.unrated])}))
     if verdict.scoring != scoring:
-        return {"by_outcome": Phrase(_BY_OUTCOME)}
+        return Surprise("by_outcome", Phrase(_BY_OUTCOME))
     # Scores may be noted beside places or outcomes, and need not decide.
     for other in {r.PLACES, r.OUTCOME} - {scoring}:
         otherwise = judge(replace(record, scoring=other), rules)
         if not otherwise.unrated and _winners(otherwise) != _winners(verdict):
-            return {"disagree": Phrase(_DISAGREE, {"scoring": Phrase(r.SCORINGS[scoring])})}
-    return {}
+            return Surprise("disagree", Phrase(_DISAGREE, {"scoring": Phrase(r.SCORINGS[scoring])}))
+    return None
 
 
 def _winners(verdict: Verdict) -> list[bool]:

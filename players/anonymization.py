@@ -1,16 +1,17 @@
 """Taking a person's name out of the site, while their results stay so that the others' ratings stand."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from axes.models import AccessAttempt
 from django.apps import apps
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from core.changelog import log
 from core.mentions import Finder
+from core.messages import Refusal, gettext_noop
 from core.models import Alias, Club, Entry, Named
 from core.names import name_key
 from core.redaction import Mention, Redaction
@@ -26,11 +27,12 @@ def mentions_of(player: Player) -> list[Mention]:
     return sorted(found, key=lambda each: (not each.span.likely, each.label, each.text, each.span))
 
 
-def anonymize(player: Player, actor: Member | None, chosen: Collection[str]) -> None:
-    """`chosen` are the keys of the mentions to take out."""
+def anonymize(player: Player, actor: Member | None, ticks: Mapping[str, bool]) -> None:
+    """`ticks` says of each mention, by its key, whether to take it out. One that it lacks stops the whole."""
     with write_lock():
         player.refresh_from_db()
-        _redact(player, set(chosen))
+        if _redact(player, {key for key, ticked in ticks.items() if ticked}).found.keys() - ticks.keys():
+            raise Refusal(gettext_noop("Nothing was done: the name stands in new places. Check the list again."))
         for name in _names(player):
             player.add_alias(name)
         _close_accounts(player, actor)
@@ -50,9 +52,9 @@ def _names(player: Player) -> set[str]:
 
 
 def _redact(player: Player, chosen: Collection[str]) -> Redaction:
-    usernames = Member.objects.filter(player=player).values_list("username", flat=True)
-    rosters = [model.objects.all() for model in apps.get_models() if issubclass(model, Named)]
-    others = [name for rows in rosters for name in rows.values_list("name", flat=True) if name != player.name]
+    usernames = _accounts(player).values_list("username", flat=True)
+    rosters = [model.objects.only("name") for model in apps.get_models() if issubclass(model, Named)]
+    others = [row.name for rows in rosters for row in rows if row != player]
     redaction = Redaction(player, Finder(player.name, {*_names(player), *usernames}, others), chosen)
     redacting.send(Player, redaction=redaction)
     return redaction
@@ -66,12 +68,16 @@ def _new_name(player: Player) -> str:
     return name
 
 
-def _close_accounts(player: Player, actor: Member | None) -> None:
+def _accounts(player: Player) -> QuerySet[Member]:
     """Their account now, and any that was theirs and has not become another player's since."""
     links = Entry.objects.filter(subject="member", action__in=["linked", "removed", "restored"]).order_by("pk")
     last_player = {entry.subject_id: pk for entry in links if (pk := (entry.after or entry.before)["player"])}
     former = [member for member, pk in last_player.items() if pk == player.pk]
-    for member in Member.objects.filter(Q(player=player) | Q(pk__in=former, is_active=False)):
+    return Member.objects.filter(Q(player=player) | Q(pk__in=former, is_active=False))
+
+
+def _close_accounts(player: Player, actor: Member | None) -> None:
+    for member in _accounts(player):
         if member.is_active:
             membership.remove(member, actor)
         AccessAttempt.objects.filter(username=member.key).delete()

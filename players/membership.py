@@ -6,6 +6,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.tokens import default_token_generator
 from django.contrib.sessions.models import Session as Login
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from core.changelog import log, save_logged
@@ -92,7 +93,7 @@ def remove(member: Member, actor: Member | None) -> None:
         had = {"player": member.player_id, "organizer": member.is_superuser}
         log(actor, "member", member.pk, "removed" if member.approved else "declined", had)
         member.is_active = member.is_superuser = False
-        member.player = None
+        member.player, member.last_login = None, timezone.now()  # That ends their password links.
         member.save()
         member.tokens.all().delete()
 

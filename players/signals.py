@@ -48,3 +48,6 @@ def revise_names(redaction: Redaction, **_: Any) -> None:
     redaction.revise_column(gettext_noop("Player"), Player.objects.exclude(pk=player.pk), "name")
     redaction.revise_column(gettext_noop("API token"), Token.objects.exclude(member__player=player), "label")
     redaction.revise_column(gettext_noop("Request to join"), Member.objects.exclude(claimed_name=""), "claimed_name")
+    for declined in Member.objects.filter(is_active=False, approved=False):
+        if redaction.revise(gettext_noop("Request to join"), declined.username) != declined.username:
+            declined.delete()

@@ -154,13 +154,8 @@ def boards_after_merge(club: Club, old: Any, kept: Any) -> list[tuple[str, list[
 
     The merge is made and rolled back, so that the preview cannot differ from it.
     """
-    games = {0: ""} | (
-        {kept.pk: kept.name}
-        if isinstance(kept, Game)
-        else dict(
-            Game.objects.filter(pk__in=old.scores.values("session__game")).order_by("search").values_list("pk", "name")
-        )
-    )
+    played = Game.objects.filter(pk__in=[kept.pk] if isinstance(kept, Game) else old.scores.values("session__game"))
+    games = {0: ""} | dict(played.order_by("search").values_list("pk", "name"))
     with rehearsal():
         before = {game: board(club, game) for game in games}
         merge(old, kept, None)

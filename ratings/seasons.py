@@ -1,12 +1,13 @@
 """Closing and reopening seasons."""
 
 from collections import defaultdict
+from datetime import date
 from functools import partial
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from core.changelog import log, values_of
-from core.models import Club
+from core.models import Club, Entry
 from core.moments import days_span
 from core.writes import before_commit, write_lock
 from matches.models import Game
@@ -35,7 +36,12 @@ def close(club: Club, season: Season, actor: Member | None, as_before: bool = Fa
         if season.closed:
             return
         as_before = as_before and season.finals.exists()
-        if not as_before:
+        before = values_of(season)
+        if as_before:  # The tables belong to the dates that it had then.
+            then = Entry.objects.about("season", season.pk).filter(before__closed=True)[0].before
+            season.first_day, season.last_day = (date.fromisoformat(then[name]) for name in ("first_day", "last_day"))
+            season.min_sessions = then["min_sessions"]
+        else:
             season.finals.all().delete()
             for game, name in {0: "", **games_in(season)}.items():
                 table = partial(FinalStanding, season=season, game=game, game_name=name)
@@ -43,7 +49,16 @@ def close(club: Club, season: Season, actor: Member | None, as_before: bool = Fa
                     table(player_id=line.player, rank=line.rank, **{each: getattr(line, each) for each in FIGURES})
                     for line in board(club, game, season)
                 )
-        _set_closed(season, True, actor, "restored" if as_before else "changed")
+        season.closed = True
+        season.save()
+        log(
+            actor,
+            "season",
+            season.pk,
+            "restored" if as_before else "changed",
+            before,
+            values_of(season) | _titles(season),
+        )
 
 
 def reopen(season: Season, actor: Member | None) -> None:
@@ -51,15 +66,14 @@ def reopen(season: Season, actor: Member | None) -> None:
     with write_lock():
         season.refresh_from_db()
         if season.closed:
-            _set_closed(season, False, actor)
+            before, season.closed = values_of(season) | _titles(season), False
+            season.save()
+            log(actor, "season", season.pk, "changed", before, values_of(season))
 
 
-def _set_closed(season: Season, closed: bool, actor: Member | None, action: str = "changed") -> None:
-    titles = {"champions": [{"player": final.player_id} for final in stored_champions(season) if not final.game]}
-    before, season.closed = values_of(season), closed
-    season.save()
-    states = (before, values_of(season) | titles) if closed else (before | titles, values_of(season))
-    log(actor, "season", season.pk, action, *states)
+def _titles(season: Season) -> dict[str, list[dict[str, int]]]:
+    """For the change log."""
+    return {"champions": [{"player": final.player_id} for final in stored_champions(season) if not final.game]}
 
 
 def stored_champions(season: Season) -> QuerySet[FinalStanding]:

@@ -44,7 +44,7 @@ const outbox = (() => {
     try {
       const response = await fetch(url, {
         method: "POST",
-        body: new URLSearchParams({ ...values, sent: phoneTime() }),
+        body: new URLSearchParams({ ...values, member, sent: phoneTime() }),
         headers: { Accept: "application/json", "X-CSRFToken": csrf() },
         redirect: "manual",
         signal: patience.signal,
@@ -64,7 +64,12 @@ const outbox = (() => {
     // A typed time is on the club's clock already.
     const [time, timeZone] = played_at ? [`${played_at}Z`, "UTC"] : [Date.parse(now) - error, box.dataset.zone];
     const language = document.documentElement.lang.replace(/^en$/, "en-GB");
-    return new Date(time).toLocaleString(language, { dateStyle: "long", timeStyle: "short", timeZone });
+    const written = (zone) => new Date(time).toLocaleString(language, { dateStyle: "long", timeStyle: "short", timeZone: zone });
+    try {
+      return written(timeZone);
+    } catch {
+      return written(); // An old phone does not know a zone's new name, such as Europe/Kyiv.
+    }
   }
 
   function draw() {

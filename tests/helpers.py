@@ -43,8 +43,9 @@ def stored_ratings(title=None):
     return {names[row.player]: row.rating for row in Standing.objects.filter(ladder=game(title).pk if title else 0)}
 
 
-def anonymize(name, actor=None):
-    """With the mentions that start ticked."""
+def anonymize(name, actor=None, everywhere=False):
+    """With the mentions that start ticked, or all of them."""
     person = player(name)
-    anonymization.anonymize(person, actor, [each.key for each in anonymization.mentions_of(person) if each.span.likely])
+    ticks = {each.key: everywhere or each.span.likely for each in anonymization.mentions_of(person)}
+    anonymization.anonymize(person, actor, ticks)
     return person

@@ -70,5 +70,6 @@ def _identity(member: Member) -> tuple[int, datetime]:
 
 
 def _last_change() -> float:
-    latest = Entry.objects.aggregate(at=Max("at"))["at"]
+    """By people. What a restore itself logs must not make the state that it brought back look new."""
+    latest = Entry.objects.exclude(subject="backup").exclude(subject="member", actor=None).aggregate(at=Max("at"))["at"]
     return latest.timestamp() if latest else 0

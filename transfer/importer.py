@@ -71,7 +71,7 @@ class Job:
             self.batch = batch = Import.objects.create(
                 actor=self.actor, title=title_of(self.files), tally=plan.tally, draft=self.draft
             )
-            batch.first_entry = Entry.objects.order_by("pk").values_list("pk", flat=True).last() or 0
+            batch.first_entry = Entry.objects.last_id()
             self._store_names(batch)
             for number, plays in enumerate(chunks(plan.added, CHUNK)):
                 yield Step(gettext_noop("Storing the sessions"), 25 + 30 * number * CHUNK // len(plan.added))

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 
 from clubsite.clocks import time_of_saving
 from clubsite.forms.fields import ChoiceField, NumberField
-from core.messages import Phrase, Refusal
+from core.messages import Refusal
 from core.models import Named
 from core.names import MAX_NAME, check_name, name_key, tidy
 from core.roster import N, save_named, unknown_name
@@ -23,7 +23,7 @@ from matches import records as r
 from matches.checks import check_record
 from matches.fields import Choice, Flag, Text
 from matches.models import Game, records_of
-from matches.surprises import surprises
+from matches.surprises import Surprise, find_surprise
 from players.models import Member, Player
 
 UNSAVED = 2**31 - 1000
@@ -166,12 +166,11 @@ class SessionForm(forms.Form):
         except Refusal as refusal:
             self.refuse(refusal)
 
-    def surprises(self) -> dict[str, Phrase]:
-        """Those that the member has not accepted, and that the session did not have before this edit."""
-        known = {self.data.get("accepted")}
-        if self.base and self.base.game == self.record.game:
-            known |= surprises(self.base, self.rules).keys()
-        return {name: phrase for name, phrase in surprises(self.record, self.rules).items() if name not in known}
+    def surprise(self) -> Surprise | None:
+        """Unless the member has accepted it, or the session had it before this edit."""
+        found = find_surprise(self.record, self.rules)
+        had = self.base and self.base.game == self.record.game and find_surprise(self.base, self.rules)
+        return None if not found or found == had or found.name == self.data.get("accepted") else found
 
     def clocks(self) -> dict[str, str]:
         return {name: self.data.get(name, "") for name in CLOCKS}

@@ -112,16 +112,16 @@ class Clash:
     def __init__(
         self, pk: int, opened: r.Record | None, stored: r.Record, both: Combined, new: dict[int, Named]
     ) -> None:
-        found = _names([record.to_json() for record in (opened or stored, stored, *both)])
-        names = {subject: {**known, **{pk: row.name for pk, row in new.items()}} for subject, known in found.items()}
-        self.changes = _compared(opened or stored, stored, names)
-        self.conflicts = _compared(both.rival, both.record, names)
+        self.changes = compare_records(opened or stored, stored, new)
+        self.conflicts = compare_records(both.rival, both.record, new)
         latest = Entry.objects.about("session", pk).filter(after__isnull=False).first()
         self.entry = latest if self.changes and latest and r.Record.from_json(latest.after) == stored else None
 
 
-def _compared(one: r.Record, other: r.Record, names: Names) -> Differences:
+def compare_records(one: r.Record, other: r.Record, new: dict[int, Named]) -> Differences:
     """Of the seats, only those that differ, unless it is their order or their number that does."""
+    found = _names([one.to_json(), other.to_json()])
+    names = {subject: {**known, **{pk: row.name for pk, row in new.items()}} for subject, known in found.items()}
     gone, come = ([seat for seat in a.seats if seat not in b.seats] for a, b in ((one, other), (other, one)))
     if gone or come:
         one, other = replace(one, seats=gone), replace(other, seats=come)

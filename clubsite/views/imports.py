@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST
 from clubsite.access import for_organizers
 from clubsite.forms import imports as forms
 from clubsite.http import Request, page_of, posted, refusals_as_messages
-from clubsite.stale import about, check_seen
+from clubsite.stale import about, check_seen, moves_ratings
 from core.database import is_outage
 from core.messages import Refusal, gettext_noop
 from core.names import tidy
@@ -154,6 +154,7 @@ def confirm_import(request: Request, pk: int) -> HttpResponseBase:
     draft = get_object_or_404(Draft, pk=pk)
     try:
         _check_choices(request, draft)
+        check_seen(request, moves_ratings)
     except Refusal as refusal:
         messages.error(request, say(refusal))
         return redirect("import_step", pk, "preview")

@@ -18,17 +18,16 @@ from core.writes import write_lock
 from players import membership
 from players.models import Member, Player
 
-WAITING, APPROVED, REMOVED = (
-    gettext_noop("%(name)s is waiting for approval."),
-    gettext_noop("%(name)s is approved already."),
-    gettext_noop("The account of %(name)s has been removed."),
-)
-ACTIONS = {
-    WAITING: ("approve", "decline"),
-    APPROVED: ("link", "reset", "promote", "demote", "remove"),
-    REMOVED: ("restore",),
+STATES = {
+    "waiting": gettext_noop("Nothing was done: %(name)s is waiting for approval."),
+    "approved": gettext_noop("Nothing was done: %(name)s is approved already."),
+    "removed": gettext_noop("Nothing was done: the account of %(name)s has been removed."),
 }
-"""What can be done to an account, by the sentence that tells its state."""
+ACTIONS = {
+    "waiting": ("approve", "decline"),
+    "approved": ("link", "reset", "promote", "demote", "remove"),
+    "removed": ("restore",),
+}
 
 
 def _free_players() -> list[str]:
@@ -79,9 +78,9 @@ def member(request: Request, pk: int) -> HttpResponse:
 def _act(request: Request, member: Member) -> str:
     """Returns the password-reset link, if that is what was asked for."""
     action, actor, name = request.POST.get("action"), request.user, request.POST.get("player", "").strip()
-    state = REMOVED if not member.is_active else APPROVED if member.approved else WAITING
+    state = "removed" if not member.is_active else "approved" if member.approved else "waiting"
     if action not in ACTIONS[state]:
-        raise Refusal("%(done)s %(state)s", done=_("Nothing was done."), state=_(state) % {"name": member})
+        raise Refusal(STATES[state], name=member)
     check_seen(request, about(member))
     match action:
         case "approve" | "link":

@@ -11,7 +11,7 @@ from clubsite.access import for_organizers
 from clubsite.forms.merges import MergeForm
 from clubsite.http import Request, posted, refusals_on
 from clubsite.presenters.sessions import load_cards
-from clubsite.stale import Stale, about, check_seen
+from clubsite.stale import Stale, check_seen
 from core.roster import merge, merge_effects
 from core.translation import say
 from core.writes import write_lock
@@ -19,7 +19,7 @@ from matches.models import shared_sessions
 from players.models import Player
 from ratings.previews import boards_after_merge
 
-PREVIEW_LINES = 15
+PREVIEW_LINES = 50
 
 
 @for_organizers
@@ -46,10 +46,10 @@ def merge_into(request: Request, model: Any, pk: int) -> HttpResponse:
 
 
 def _merged(request: Request, old: Any, kept: Any) -> bool:
-    """Not if anything has touched either since the preview, which is then shown anew."""
+    """Not if anything but other people's sessions has changed since the preview, which is then shown anew."""
     try:
         with write_lock():
-            check_seen(request, about(old), about(kept), lambda entry: entry.refers_to(old) or entry.refers_to(kept))
+            check_seen(request, lambda entry: entry.subject != "session" or any(map(entry.refers_to, (old, kept))))
             merge(old, kept, request.user)
     except Stale as stale:
         messages.error(request, say(stale))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from clubsite.access import for_organizers, for_viewers
 from clubsite.forms.seasons import SeasonForm
 from clubsite.http import Request, locked_post, page_of, refusals_as_messages
-from clubsite.stale import about, check_seen, editing
+from clubsite.stale import about, check_seen, editing, moves_ratings
 from core.changelog import delete_logged, save_logged
 from ratings import seasons
 from ratings.leaderboards import board
@@ -68,7 +68,7 @@ def change_season(request: Request, pk: int) -> HttpResponse:
         check_seen(request, about(found))
         match request.POST.get("action"):
             case "close":
-                check_seen(request, lambda entry: entry.subject in ("session", "rules", "import"))
+                check_seen(request, moves_ratings)
                 seasons.close(request.club, found, request.user)
             case "close_as_before":
                 seasons.close(request.club, found, request.user, as_before=True)

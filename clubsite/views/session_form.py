@@ -1,6 +1,7 @@
 """Logging and editing a session."""
 
 import secrets
+from contextlib import suppress
 from itertools import chain, repeat
 from typing import Any
 
@@ -13,10 +14,11 @@ from django.views.decorators.http import require_POST
 
 from clubsite.access import for_members
 from clubsite.forms.session_form import BESIDE_THE_NAME, CLOCKS, SessionForm, rematch_of
-from clubsite.http import Request, ids_in, locked_post, posted
-from clubsite.presenters.history import Clash
+from clubsite.http import Request, ids_in, posted
+from clubsite.presenters.history import Clash, compare_records
 from clubsite.presenters.sessions import load_cards
 from core.messages import Refusal
+from core.models import Entry
 from core.names import near_matches
 from core.queries import MAX_ID
 from core.translation import say
@@ -31,11 +33,11 @@ from players.models import Player
 from ratings.previews import tables
 from ratings.timeline import recent_first
 
-NOT_THE_RESULT = {"csrfmiddlewaretoken", "token", "rematch", "correct", "accepted", *CLOCKS}
+NOT_THE_RESULT = {"csrfmiddlewaretoken", "token", "rematch", "correct", "accepted", "member", *CLOCKS}
 
 
 class Question(Exception):
-    """The form comes back with something for the member to read or answer first."""
+    """Nothing is stored, and the form comes back with something for the member to read or answer first."""
 
     def __init__(self, **context: Any) -> None:
         self.context = context
@@ -43,6 +45,8 @@ class Question(Exception):
 
 @for_members
 def new_session(request: Request) -> HttpResponse:
+    if request.POST.get("member", str(request.user.pk)) != str(request.user.pk):
+        raise PermissionDenied  # A result that waited in a tab, while somebody else logged in on that device.
     form, token = SessionForm(posted(request), request.user), request.POST.get("token") or secrets.token_hex(16)
     if not form.is_bound:
         # The copy that the phone keeps must not use up the member's messages.
@@ -72,13 +76,7 @@ def _log(request: Request, form: SessionForm, token: str) -> int | None:
         return None
     _warn(form)
     if earlier:
-        stored = earlier.record()
-        version = store.may_correct(request.user, earlier, stored) and store.version_of(stored)
-        if request.POST.get("correct") != version:
-            raise Question(duplicate=earlier.pk, own=True, version=version)
-        form.record.played_at = form.cleaned_data["played_at"] or stored.played_at
-        form.record.weight = form.record.weight if request.user.is_organizer else stored.weight
-        session = store.change_session(earlier.pk, form.with_new_names(form.record), request.user)
+        session = _correct(request, form, earlier)
     elif not rematch and (duplicate := find_duplicate(form.record, form.rules, request.user)):
         raise Question(duplicate=duplicate)
     else:
@@ -87,43 +85,58 @@ def _log(request: Request, form: SessionForm, token: str) -> int | None:
     return session.pk
 
 
+def _correct(request: Request, form: SessionForm, earlier: Session) -> Session:
+    """The form is an edit of what this member sent before, which others may have edited since."""
+    stored, mine = earlier.record(), form.record
+    own = Entry.objects.about("session", earlier.pk).filter(actor=request.user, after__isnull=False).first()
+    sent = r.Record.from_json(own.after) if own else stored
+    mine.played_at = form.cleaned_data["played_at"] or sent.played_at
+    corrected = combine(sent, mine, stored).record
+    version = store.may_correct(request.user, earlier, stored) and store.version_of(stored)
+    if request.POST.get("correct") != version:
+        differences = compare_records(stored, corrected, form.new)
+        raise Question(duplicate=earlier.pk, own=True, version=version, differences=differences)
+    return store.change_session(earlier.pk, form.with_new_names(corrected), request.user)
+
+
 @for_members
-@locked_post
 def edit_session(request: Request, pk: int) -> HttpResponse:
     form = SessionForm(posted(request), request.user, pk)
-    deletion = store.deletions().filter(subject_id=pk).first()
-    try:
-        if deletion and "restore" in request.POST and form.is_valid():
-            store.revert(deletion, request.user)
-        _session, stored = store.open_session(pk, request.user)
-        if not form.is_bound:
+    if not form.is_bound:
+        with suppress(store.Conflict):
+            _session, stored = store.open_session(pk, request.user)
             return _show(request, form.showing(stored, stored), 200)
-        if form.is_valid():
-            if stored not in (form.base, form.record):
-                both = combine(form.base, form.record, stored)
-                clash = Clash(pk, form.base, stored, both, form.new)
-                return _show(request, form.showing(both.record, stored), 409, clash=clash)
-            if form.record != stored:
-                _warn(form)
-            changed = form.record != form.base
-            with write_lock():  # A refusal then takes the new names back.
-                store.change_session(pk, form.with_new_names(form.record), request.user)
-            return _saved(request, pk, changed)
+        return redirect("session", pk)
+    try:
+        with write_lock():
+            changed = _edit(request, form, pk)
     except Question as question:
-        return _show(request, form, 409, **question.context)
-    except store.Conflict:
-        if not form.is_bound:
-            return redirect("session", pk)
-        return _show(
-            request, form, 409, deleted=True, may_restore=deletion and store.may_restore(request.user, deletion)
-        )
+        return _show(request, question.context.pop("form", form), 409, **question.context)
     except PermissionDenied:
-        if not form.is_bound:
-            raise
         return _show(request, form, 403, closed=True)
     except Refusal as refusal:
         form.refuse(refusal)
-    return _show(request, form, 422)
+    return _saved(request, pk, changed) if form.is_valid() else _show(request, form, 422)
+
+
+def _edit(request: Request, form: SessionForm, pk: int) -> bool:
+    """Returns whether the form is valid and differs from what it opened with."""
+    if not Session.objects.filter(pk=pk).exists():
+        deletion = store.deletions().filter(subject_id=pk).first()
+        if not deletion or "restore" not in request.POST or not form.is_valid():
+            raise Question(deleted=True, may_restore=deletion and store.may_restore(request.user, deletion))
+        store.revert(deletion, request.user)
+    _session, stored = store.open_session(pk, request.user)
+    if not form.is_valid():
+        return False
+    if stored not in (form.base, form.record):
+        both = combine(form.base, form.record, stored)
+        raise Question(form=form.showing(both.record, stored), clash=Clash(pk, form.base, stored, both, form.new))
+    if form.record != stored:
+        _warn(form)
+    changed = form.record != form.base
+    store.change_session(pk, form.with_new_names(form.record), request.user)
+    return changed
 
 
 @for_members
@@ -172,8 +185,8 @@ def _saved(request: Request, pk: int, changed: bool = True) -> HttpResponse:
 
 
 def _warn(form: SessionForm) -> None:
-    for name, phrase in form.surprises().items():
-        raise Question(warning=say(phrase), accepted=name)
+    if found := form.surprise():
+        raise Question(warning=say(found.phrase), accepted=found.name)
 
 
 def _show(request: Request, form: SessionForm, status: int, **context: Any) -> HttpResponse:

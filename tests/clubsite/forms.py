@@ -12,6 +12,7 @@ class Form:
     attrs: dict
     values: dict = field(default_factory=dict)  # What it would submit untouched. Several boxes of one name give a list.
     buttons: dict = field(default_factory=dict)  # By its text: where each sends the form, and what it adds.
+    folded: set = field(default_factory=set)  # The buttons that show only once their question has been opened.
 
     def send(self, client, button=None, follow=False, **typed):
         path, own = self.buttons[button or next(iter(self.buttons))]
@@ -22,10 +23,12 @@ class _Forms(HTMLParser):
     def __init__(self, response):
         super().__init__()
         self.forms, self.form, self.open, self.path = [], None, None, response.request["PATH_INFO"]
+        self.confirming = False
         self.feed(response.text)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
+        self.confirming |= tag == "details" and "open" not in attrs
         if tag == "form" and attrs.get("method") == "post":
             self.forms.append(form := Form(attrs))
             self.form = form
@@ -47,10 +50,12 @@ class _Forms(HTMLParser):
         if tag == "textarea":
             self.form.values[attrs["name"]] = data.removeprefix("\n").replace("\n", "\r\n")
         elif tag == "button" and attrs.get("type") != "button":
+            self.form.folded |= {data.strip()} if self.confirming else set()
             own = {attrs["name"]: attrs.get("value", "")} if "name" in attrs else {}
             self.form.buttons[data.strip()] = attrs.get("formaction") or self.form.attrs.get("action") or self.path, own
 
     def handle_endtag(self, tag):
+        self.confirming &= tag != "details"
         if tag in ("select", "textarea", "button"):
             self.open = None
         elif tag == "form":

@@ -3,17 +3,18 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from unittest import mock
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.db import connections, transaction
+from django.db import OperationalError, connections, transaction
 from django.test import Client
 
 from clubsite.environment import ASSETS
 from core.models import Club
 from matches import store
 from players.models import Link, Token
-from tests.clubsite.forms import form_with, forms_of, told
+from tests.clubsite.forms import form_with, forms_of, press, told
 from tests.columns import club_models
 from tests.conftest import account, client_of
 from tests.helpers import PASSWORD, game, play, player
@@ -195,3 +196,39 @@ def test_taps_that_arrive_together_do_the_work_once(as_olga):
     with ThreadPoolExecutor(4) as pool:
         assert sorted(pool.map(tap, range(4))) == [201, 302, 302, 302]
     assert Token.objects.count() == 1
+
+
+def test_what_cannot_be_undone_and_has_no_page_of_its_own_is_behind_a_question(pages):
+    folded = {text for open_page in pages for form in forms_of(open_page()[1]) for text in form.folded}
+    assert folded == {
+        "Delete",
+        "Discard",
+        "End their organizing",
+        "Remove",
+        "Remove what it added",
+        "Replace",
+        "Revoke",
+    }
+
+
+def test_a_form_sent_again_after_another_change_does_not_claim_to_have_saved(as_olga):
+    form = form_with(as_olga.get("/manage/club/"), "Save")
+    form.send(as_olga, follow=True, name="Meeples")
+    press(as_olga, "/manage/club/", "Save", name="Pawns")
+    assert told(form.send(as_olga, follow=True, name="Meeples")).startswith("This form had been sent before")
+
+
+def test_work_that_is_done_is_answered_even_if_the_answer_cannot_be_kept(as_olga):
+    form = form_with(as_olga.get("/accounts/"), "Create a token")
+    with mock.patch("clubsite.resends.Stored.objects.save", side_effect=OperationalError):
+        assert form.send(as_olga, label="Bot").status_code == 201
+    with mock.patch("clubsite.resends.Stored.objects.filter", side_effect=OperationalError):
+        assert form.send(as_olga, label="Bot").status_code == 503
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_second_tap_on_restore_lands_on_the_login(client):
+    form = form_with(client.get(f"{Link.issue(Link.SETUP).get_absolute_url()}restore/"), "Restore")
+    for _ in range(2):
+        with (ASSETS / "tests/data/format-1/backup.zip").open("rb") as file:
+            assert form.send(client, backup=file).url == "/accounts/login/"

@@ -67,7 +67,7 @@ def test_anonymizing_looks_through_every_text(club, olga):
         own = {Player: {"pk": old.pk}, Member: {"player": old}, Token: {"member__player": old}}.get(field.model, {})
         assert field.model._base_manager.filter(**own).update(**{field.name: "Zelda"}), f"Give the fixture a {field}."
     old.refresh_from_db()
-    anonymize(old, olga, [mention.key for mention in mentions_of(old)])
+    anonymize(old, olga, {mention.key: True for mention in mentions_of(old)})
     assert [str(field) for field in free_text() if field.model._base_manager.filter(**{field.name: "Zelda"})] == []
 
 

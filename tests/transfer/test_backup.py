@@ -130,7 +130,6 @@ def test_old_access_comes_back_on_request_and_a_later_backup_ends_it(revoked_sin
     run("backup", later := tmp_path / "later.zip")
     assert "do that again" in run("restore", file, "--overwrite", "--old-access")
     assert len(working()) == 8
-    Entry.objects.filter(subject="backup").delete()  # Now it is a copy that was left behind in a move.
     run("restore", later, "--overwrite")
     assert working() == []
 

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 
 from core.models import Club
+from players.membership import reset_path
 from players.models import Link, Member, Token
 from tests.clubsite.forms import press, told
 from tests.helpers import PASSWORD, anonymize, play, player
@@ -138,7 +139,10 @@ def test_a_declined_newcomer_can_be_restored_or_ask_again(as_olga):
 
 
 def test_a_removed_member_is_restored_with_their_password_and_player_but_no_old_login(as_olga, as_ann, ann):
+    Member.objects.update(last_login=None)
+    link = reset_path(Member.objects.get(pk=ann.pk))
     listed = press(as_olga, f"/manage/members/{ann.pk}/", "Remove")
+    assert "no longer works" in Client().get(link).text
     press(as_olga, listed, "Restore")
     assert (log_in("ann"), player("Ann").member) == (302, ann)
     assert as_ann.get("/sessions/new/").status_code == 302

@@ -5,13 +5,13 @@ from django.core import serializers
 
 from core.models import Alias, Club, Entry
 from matches.models import Game, Score, Session
-from players import anonymization
+from players import membership
 from players.models import Member, Player, Token
 from ratings import seasons
 from ratings.models import Rules, Season
 from tests.clubsite.forms import edit, log, opened, press
 from tests.conftest import account, client_of
-from tests.helpers import anonymize, game, play, player, stored_ratings
+from tests.helpers import MONDAY, anonymize, game, play, player, stored_ratings
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -30,7 +30,8 @@ def test_anonymizing_leaves_no_trace_of_the_name_and_keeps_the_ratings(as_olga):
     seasons.close(Club.objects.load(), season, None)
     before = sorted(stored_ratings().values())
 
-    press(as_olga, f"/players/{person.pk}/anonymize/", "Anonymize", sure="on")
+    page = page_of(as_olga, "Zelda Quimby")
+    press(as_olga, page, "Anonymize", sure="on", mention=[each.key for each, _ in page.context["mentions"]])
 
     rows = [row for model in (Player, Member, Session, Score, Entry, Alias, Token) for row in model.objects.all()]
     stored = serializers.serialize("json", rows).lower()
@@ -77,6 +78,7 @@ def listed(page):
         ("Мария", "с Марией", {("с [Марией]", True)}),
         ("Андрей", "у Андрея", {("у [Андрея]", True)}),
         ("Семён", "Семеном", {("[Семеном]", True)}),
+        ("Любовь", "с Любовью", {("с [Любовью]", True)}),
         ("田中", "田中さんの家", {("[田中]さんの家", True)}),
     ],
 )
@@ -121,8 +123,7 @@ def test_words_that_only_look_like_an_old_name_or_are_somebody_elses_stay(as_olg
 def test_teams_and_games_that_differ_only_in_the_name_stay_apart(olga):
     teams = {"Eve Stone": {"score": 1, "team": "Eve"}, "Bo": {"score": 0, "team": "Stone"}}
     session, _ = play(teams, "Eve Stone's game"), game("Eve-Stone's game")
-    person = player("Eve Stone")
-    anonymization.anonymize(person, olga, [each.key for each in anonymization.mentions_of(person)])
+    anonymize("Eve Stone", olga, everywhere=True)
     assert [seat.team for seat in session.record().seats] == ["…", "…2"]
     assert sorted(Game.objects.values_list("name", flat=True)) == ["…'s game", "…'s game2"]
 
@@ -133,3 +134,27 @@ def test_a_mention_that_came_after_the_list_is_shown_first(as_olga):
     again = press(as_olga, page, "Anonymize", sure="on")
     assert ("stands in new places" in again.text, listed(again)) == (True, {("[Eve] watched", True)})
     assert not Player.objects.filter(anonymized=True)
+
+
+def test_a_common_word_a_namesake_and_a_game_start_unticked_in_their_own_session_too(as_olga):
+    play({"Will Stone": 1, "Eve Stone": 0}, "Will Stone", notes="we will see. Stone won")
+    assert {ticked for _, ticked in listed(page_of(as_olga, "Will Stone"))} == {False}
+
+
+def test_the_usernames_of_a_removed_account_and_a_declined_request_are_found(as_olga, olga):
+    for member in account("dragon77"), Member.objects.create(username="eve.stone", approved=False):
+        membership.remove(member, olga)
+    Player.objects.filter(name="Dragon77").update(name="Eve Stone", key="eve stone")
+    play({"Bo": 1, "Cy": 0}, notes="dragon77 hosted")
+    page = page_of(as_olga, "Eve Stone")
+    assert listed(page) == {("[dragon77] hosted", True), ("[eve.stone]", True)}
+    press(as_olga, page, "Anonymize", sure="on")
+    assert not as_olga.get("/manage/members/").context["removed"]
+
+
+def test_a_stale_form_does_not_bring_the_name_back(as_olga):
+    season = Season.objects.create(name="Eve Stone Cup", first_day=MONDAY.date(), last_day=MONDAY.date())
+    stale = as_olga.get(f"/seasons/{season.pk}/edit/")
+    anonymize("Eve Stone")
+    press(as_olga, press(as_olga, stale, "Save", min_sessions=9), "Save")
+    assert list(Season.objects.values_list("name", "min_sessions")) == [("… Cup", 9)]

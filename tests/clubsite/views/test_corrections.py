@@ -108,7 +108,10 @@ def test_an_edit_of_a_session_that_was_deleted_meanwhile_can_restore_it(as_ann, 
     session = log(as_ann, {"Ann": 5, "Bo": 3})
     values = opened(as_ann, session) | {"seats-1-score": 9}
     store.delete_session(session.pk, bo)
-    press(as_ann, as_ann.post(f"/sessions/{session.pk}/edit/", values), "Restore it with my changes")
+    offer = as_ann.post(f"/sessions/{session.pk}/edit/", values)
+    assert "will not be rated" in press(as_ann, offer, "Restore it with my changes", **{"seats-1-score": ""}).text
+    assert not Session.objects.exists()
+    press(as_ann, offer, "Restore it with my changes")
     assert [seat.score for seat in session.record().seats] == [5, 9]
 
 

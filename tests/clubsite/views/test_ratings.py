@@ -166,9 +166,14 @@ def test_reopening_names_the_champions_at_stake_and_can_be_undone(as_olga):
     assert question.context["titles"] == [("", ["Ann"], ["Bo"]), ("Azul", ["Ann"], ["Bo"])]
     assert "Champion:" not in press(as_olga, question, "Reopen the season").text
     assert ("Champions", "Ann", "") in as_olga.get("/manage/changes/").context["history"][0].differences
+    press(as_olga, f"/seasons/{season.pk}/edit/", "Save", last_day="2025-01-01")
     press(as_olga, f"/seasons/{season.pk}/change/", "Undo the reopening")
+    assert Season.objects.get().last_day == MONDAY.date()
     assert table(as_olga, season.get_absolute_url()) == [(1, "Ann"), (2, "Bo")]
     press(as_olga, f"/seasons/{season.pk}/change/", "Reopen the season")
+    stale = as_olga.get(f"/seasons/{season.pk}/change/")
+    press(as_olga, f"/games/{game().pk}/edit/", "Save", name="Azul 2")
+    assert "Nothing was done" in press(as_olga, stale, "Close it with today's tables").text
     press(as_olga, f"/seasons/{season.pk}/change/", "Close it with today's tables")
     assert table(as_olga, season.get_absolute_url()) == [(1, "Bo"), (2, "Ann")]
 
@@ -183,7 +188,7 @@ def test_settings_that_were_changed_after_the_preview_get_a_new_one(as_olga):
 def test_no_page_tells_a_member_that_age_is_the_reason_for_a_change(as_ann, as_olga):
     Rules.objects.create(system="classic")
     jo = Player.objects.create(name="Jo", adult_on=date(2031, 5, 6))
-    session = play({"Jo": 1, "Bo": 0})
+    *_, session = (play({"Jo": day % 2, "Bo": 0.5}, day=day) for day in range(32))
     for address in f"/sessions/{session.pk}/why/", session.get_absolute_url(), jo.get_absolute_url():
         assert not re.search("2031|junior(?!=0)", as_ann.get(address).text)
     assert "can reveal that they are a junior" in as_olga.get(f"/players/{jo.pk}/edit/").text

@@ -292,3 +292,18 @@ def test_archived_names_are_not_offered_and_recent_ones_come_first(as_ann):
 def test_a_name_with_invisible_characters_can_be_seated_again(as_ann, name):
     first = log(as_ann, {"Ann": 1, name: {"new": "on", "score": 2}})
     assert log(as_ann, {"Ann": 3, name: 2}).record().players == first.record().players
+
+
+def test_such_a_correction_keeps_what_others_have_added_since(as_ann, as_bo):
+    values = filled(as_ann, TWO)
+    as_ann.post("/sessions/new/", values)
+    edit(as_bo, session := Session.objects.get(), notes="A close one")
+    asked = as_ann.post("/sessions/new/", values | {"seats-1-score": 9})
+    assert asked.context["differences"] == [("Result", "Bo 3", "Bo 9")]
+    press(as_ann, asked, "Correct the saved session")
+    assert (session.record().notes, session.record().seats[1].score) == ("A close one", 9)
+
+
+def test_a_result_that_waited_is_not_taken_from_another_member(ann, as_bo):
+    assert as_bo.post("/sessions/new/", filled(as_bo, TWO, member=ann.pk)).status_code == 403
+    assert not Session.objects.exists()
