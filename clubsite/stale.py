@@ -45,17 +45,16 @@ def moves_ratings(entry: Entry) -> bool:
 
 def check_seen(request: Request, *matters: Matters) -> None:
     """Raise Stale if the form's page was drawn before an entry that matters to it. Hold the write lock."""
-    if unseen := _unseen(request, *matters):
-        raise Stale(CHANGED, unseen)
+    if entries := unseen(request, *matters):
+        raise Stale(CHANGED, entries)
 
 
 def check_session_seen(request: Request, pk: int) -> None:
-    unseen = _unseen(request, about(Session(pk)))
-    if unseen:
-        raise Stale(CHANGED_MEANWHILE if any(entry.actor != request.user for entry in unseen) else CHANGED, unseen)
+    if entries := unseen(request, about(Session(pk))):
+        raise Stale(CHANGED_MEANWHILE if any(entry.actor != request.user for entry in entries) else CHANGED, entries)
 
 
-def _unseen(request: Request, *matters: Matters) -> list[Entry]:
+def unseen(request: Request, *matters: Matters) -> list[Entry]:
     seen = as_ids(request.POST.getlist("seen"))
     newer = Entry.objects.filter(pk__gt=seen[0]).newest_first().iterator() if seen else ()
     return [entry for entry in newer if any(each(entry) for each in matters)]
@@ -93,6 +92,6 @@ class StaleMiddleware:
         """The form's page was there when it was drawn, so a 404 means that its subject has gone since."""
         if not (isinstance(exception, Http404) and "seen" in request.POST and is_member(request)):
             return None
-        endings = _unseen(request, lambda entry: entry.subject != "session" and entry.action in Entry.ENDINGS)
+        endings = unseen(request, lambda entry: entry.subject != "session" and entry.action in Entry.ENDINGS)
         messages.error(request, say(Stale(GONE, endings if is_organizer(request) else [])))
         return redirect("home")

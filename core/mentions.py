@@ -50,7 +50,7 @@ def _pattern(choices: Iterable[str]) -> re.Pattern[str]:
 
 
 def _whole(name: str) -> str:
-    return r"[\W_]+".join(f"(?:{_forms(word)})" for word in _words(name)) or re.escape(_folded(name))
+    return r"[\s._'’-]*".join(f"(?:{_forms(word)})" for word in _words(name)) or re.escape(_folded(name))
 
 
 def _parts(name: str) -> list[str]:

@@ -6,9 +6,14 @@ from typing import NamedTuple
 from core.messages import Phrase, gettext_noop
 from matches import records as r
 from matches.models import Game, each_record
-from matches.results import UNRATED, GameRules, Verdict, judge
+from matches.results import RESULT_FIELD, UNRATED, GameRules, Verdict, judge
 
 _NOT_RATED = gettext_noop("This will not be rated. %(reason)s")
+_LACKING = {
+    "score": gettext_noop("Not every player has a score."),
+    "place": gettext_noop("This game goes by places, and not every player has one."),
+    "outcome": gettext_noop("Choose the winner, or a draw, under Result."),
+}
 _BY_OUTCOME = gettext_noop("Not every player has a score or place, so this will count by win, draw and loss alone.")
 _DISAGREE = gettext_noop("The results name different winners. This will count by “%(scoring)s”.")
 
@@ -29,7 +34,8 @@ def find_surprise(record: r.Record, rules: GameRules) -> Surprise | None:
     ):
         return None
     if verdict.unrated:
-        return Surprise(verdict.unrated, Phrase(_NOT_RATED, {"reason": Phrase(UNRATED[verdict.unrated])}))
+        reason = _LACKING[RESULT_FIELD[verdict.scoring]] if verdict.unrated == "no_result" else UNRATED[verdict.unrated]
+        return Surprise(verdict.unrated, Phrase(_NOT_RATED, {"reason": Phrase(reason)}))
     if verdict.scoring != scoring:
         return Surprise("by_outcome", Phrase(_BY_OUTCOME))
     # Scores may be noted beside places or outcomes, and need not decide.

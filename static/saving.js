@@ -1,10 +1,10 @@
 // The logging form's drafts and saving: whatever happens to the page or the connection, nothing typed is lost.
-// Until Save is pressed, the input is a draft of this address. From then on it is in the outbox, until it is saved.
+// Until Save is pressed, the input is a draft of this address. From then on it is in the outbox, until it is answered.
 (() => {
   const { form } = logForm;
   const editing = Boolean(form.opened);
   const READING_TIME = 700; // So that the second half of a double tap does not accept a warning.
-  const [button, warning, empty] = ["save", "warning", "empty"].map((id) => document.getElementById(id));
+  const [button, warning, empty, unsent] = ["save", "warning", "empty", "unsent"].map((id) => document.getElementById(id));
   const draftKey = () => `draft:${document.body.dataset.member}:${location.pathname}${location.search}`;
   const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
   let answer = {}; // The name and value of the button that was pressed, if it has any.
@@ -38,9 +38,8 @@
     warning.firstElementChild.textContent = text;
     warning.hidden = false;
     button.scrollIntoView({ block: "center" });
-    if (held) history.replaceState(null, "", `?waiting=${held.id}`);
     keep();
-    form.accepted.value = accepted;
+    form.accepted.value += ` ${accepted}`;
     setTimeout(() => {
       button.disabled = false;
       button.focus();
@@ -55,6 +54,13 @@
     form.csrfmiddlewaretoken.value = outbox.csrf();
     if (held) form.action = `${location.pathname}?waiting=${held.id}`;
     form.submit();
+  }
+
+  // The member is there to answer, so it does not wait in the outbox, where it might be sent beside a fresh attempt.
+  function backToADraft() {
+    outbox.drop(held.id);
+    held = outbox.open(null);
+    form.now.value = "";
   }
 
   function startTheNext() {
@@ -76,7 +82,8 @@
     event.preventDefault();
     if (button.disabled) return;
     if (logForm.isEmpty()) return void (empty.hidden = false);
-    button.disabled = true;
+    button.disabled = unsent.hidden = true;
+    const waited = Boolean(held);
     if (!editing && !form.now.value) for (const [name, value] of Object.entries(outbox.clocks())) form[name].value = value;
     const values = { ...logForm.values(), ...answer };
     if (!editing) {
@@ -91,11 +98,13 @@
       dropDraft();
       return location.assign(reply.url);
     }
+    const forgotten = state !== "question" && !editing && !values.accepted && logForm.isIncomplete();
+    if (held && !waited && (state === "question" || forgotten)) backToADraft();
+    if (forgotten) return warn(warning.dataset.incomplete, "no_result");
     if (reply.warning) return warn(reply.warning, reply.accepted);
     if (state === "question" || (editing && state === "login")) return askTheServer();
-    if (!editing && !values.accepted && logForm.isIncomplete()) return warn(warning.dataset.incomplete, "no_result");
     button.disabled = false;
-    if (editing) return void (document.getElementById("trouble").hidden = false);
+    if (editing) return void (unsent.hidden = false);
     held.state = state;
     startTheNext();
   });
@@ -113,7 +122,7 @@
     if (held.state === "question" && !held.edited && navigator.onLine) askTheServer();
   } else if (draft) {
     sessionStorage[draftKey()] = draft;
-    logForm.show({ ...JSON.parse(draft), token: newToken() });
+    logForm.show(JSON.parse(draft)); // With its token, so that it counts once if another tab has it too.
     document.getElementById("restored").hidden = false;
   } else if (!editing) {
     form.token.value = newToken(); // This page may be the phone's kept copy, which knows only what its address says.

@@ -7,6 +7,7 @@ const logForm = (() => {
   const archived = new Set(roster.archived.map(([name]) => name)); // Not offered, but a form can open with one.
   const unsent = new Set(); // Names added on this page. They stay on offer, as new ones.
   const unseated = new Map(); // A slip of the thumb on a chip does not cost what was typed for that player.
+  const chosenByHand = new WeakSet(); // These outcomes do not follow the rival's: the two may be team-mates.
   const CHIPS = { games: 6, people: 12 };
   const DOUBLE_TAP = { time: 400, distance: 16 };
   let seatsMade = part("seats").children.length;
@@ -21,9 +22,10 @@ const logForm = (() => {
   function chip(label, pressed, action) {
     const button = Object.assign(document.createElement("button"), { type: "button", className: "chip", textContent: label });
     if (pressed !== null) button.setAttribute("aria-pressed", pressed);
-    button.addEventListener("click", () => {
+    button.addEventListener("click", ({ detail }) => {
       action();
       changed();
+      if (!detail && document.activeElement === document.body) part("find").focus(); // The keyboard's chip is redrawn.
     });
     return button;
   }
@@ -124,9 +126,10 @@ const logForm = (() => {
     }
     for (const error of target.closest(".seat, .field")?.querySelectorAll(".errorlist") ?? []) error.remove();
     if (!target.matches(".seat-name")) target.removeAttribute("aria-invalid");
+    if (target.matches(".by-outcome")) chosenByHand.add(target);
     if (target.matches(".by-outcome") && target.value && form.dataset.kind === "competitive" && seats().length === 2) {
-      const other = seats().find((seat) => !seat.contains(target));
-      input(other, "outcome").value = { win: "loss", draw: "draw", loss: "win" }[target.value];
+      const other = input(seats().find((seat) => !seat.contains(target)), "outcome");
+      if (!other.value || !chosenByHand.has(other)) other.value = { win: "loss", draw: "draw", loss: "win" }[target.value];
     }
     if (target.matches(".by-outcome") && form.dataset.kind === "cooperative") {
       for (const seat of seats()) input(seat, "outcome").value = target.value;
@@ -234,6 +237,7 @@ const logForm = (() => {
         if (number) addSeat({}, number);
       }
       for (const field of form.querySelectorAll("[name]:is(input, select, textarea):not([name=csrfmiddlewaretoken])")) {
+        if (field.name === "seen" && !values.seen) continue;
         if (field.type === "checkbox") field.checked = field.name in values;
         else field.value = values[field.name] ?? field.options?.[0].value ?? "";
       }

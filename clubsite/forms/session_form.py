@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from clubsite.clocks import time_of_saving
 from clubsite.forms.fields import ChoiceField, NumberField
 from core.messages import Refusal
-from core.models import Named
+from core.models import Entry, Named
 from core.names import MAX_NAME, check_name, name_key, tidy
 from core.roster import N, save_named, unknown_name
 from core.translation import choices, say
@@ -23,6 +23,7 @@ from matches import records as r
 from matches.checks import check_record
 from matches.fields import Choice, Flag, Text
 from matches.models import Game, records_of
+from matches.results import GameRules
 from matches.surprises import Surprise, find_surprise
 from players.models import Member, Player
 
@@ -167,10 +168,20 @@ class SessionForm(forms.Form):
             self.refuse(refusal)
 
     def surprise(self) -> Surprise | None:
-        """Unless the member has accepted it, or the session had it before this edit."""
+        """Unless the session had it before this edit."""
         found = find_surprise(self.record, self.rules)
         had = self.base and self.base.game == self.record.game and find_surprise(self.base, self.rules)
-        return None if not found or found == had or found.name == self.data.get("accepted") else found
+        return None if found == had else found
+
+    def is_changed_by(self, entry: Entry) -> bool:
+        """Whether the game's rules are no longer the same, or a typed name has passed to someone or something else."""
+        if entry.action != "changed" or entry.subject not in ("player", "game"):
+            return False
+        if entry.subject == "game" and entry.subject_id == self.record.game:
+            return any(entry.before[name] != entry.after[name] for name in GameRules._fields)
+        typed = [self.data["game"]] if entry.subject == "game" else [seat.values["player"] for seat in self.seats]
+        ids = [self.record.game] if entry.subject == "game" else self.record.players
+        return name_key(entry.before["name"]) in map(name_key, typed) and entry.subject_id not in ids
 
     def clocks(self) -> dict[str, str]:
         return {name: self.data.get(name, "") for name in CLOCKS}

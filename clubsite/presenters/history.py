@@ -16,6 +16,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext_lazy
 
+from clubsite.forms.session_form import SessionForm
 from clubsite.presenters.sessions import remarks, seat_name, value_text
 from core.models import Entry, Named, parts_of
 from core.translation import number
@@ -92,7 +93,11 @@ class Change:
     def sentence(self) -> str:
         """All of it on one line, short enough for a message."""
         who, when = self.entry.actor or _("the server"), date(timezone.localtime(self.entry.at), "DATETIME_FORMAT")
-        values = [f"{what}: {' → '.join(filter(None, both))}" for what, *both in self.differences]
+        values = [
+            f"{what}: {' → '.join(filter(None, both))}"
+            for what, *both in self.differences
+            if self.entry.before and self.entry.after
+        ]
         return Truncator("; ".join([f"{self.title}, {self.action} ({who}, {when})", *values]) + ".").chars(250)
 
     @property
@@ -107,15 +112,13 @@ class Change:
 
 
 class Clash:
-    """What an editor is told when the session has changed since they opened it."""
+    """What an editor is told when the session has changed since they opened it, by these `saves`, latest first."""
 
-    def __init__(
-        self, pk: int, opened: r.Record | None, stored: r.Record, both: Combined, new: dict[int, Named]
-    ) -> None:
-        self.changes = compare_records(opened or stored, stored, new)
-        self.conflicts = compare_records(both.rival, both.record, new)
-        latest = Entry.objects.about("session", pk).filter(after__isnull=False).first()
-        self.entry = latest if self.changes and latest and r.Record.from_json(latest.after) == stored else None
+    def __init__(self, form: SessionForm, stored: r.Record, both: Combined, saves: list[Entry]) -> None:
+        self.changes = compare_records(form.base or stored, stored, form.new)
+        self.conflicts = compare_records(both.rival, both.record, form.new)
+        self.entry = saves[0] if self.changes and saves and r.Record.from_json(saves[0].after) == stored else None
+        self.by_another = bool(self.changes) and not (saves and all(each.actor == form.member for each in saves))
 
 
 def compare_records(one: r.Record, other: r.Record, new: dict[int, Named]) -> Differences:

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash, views
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -48,7 +48,7 @@ def account(request: Request) -> HttpResponse:
 @for_members
 @require_POST
 def revoke_token(request: Request, pk: int) -> HttpResponse:
-    get_object_or_404(request.user.tokens, pk=pk).delete()
+    request.user.tokens.filter(pk=pk).delete()
     messages.success(request, _("The token no longer works."))
     return redirect("account")
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from clubsite.access import for_organizers
 from clubsite.forms.anonymizing import AnonymizeForm
-from clubsite.http import Request, posted, refusals_on
+from clubsite.http import Request, posted, refusals_as_messages, refusals_on
 from clubsite.stale import about, check_seen
 from core.writes import write_lock
 from players.anonymization import anonymize, mentions_of
@@ -16,7 +16,11 @@ from transfer.models import Draft
 
 @for_organizers
 def anonymize_player(request: Request, pk: int) -> HttpResponse:
-    player, form = get_object_or_404(Player, pk=pk, anonymized=False), AnonymizeForm(posted(request))
+    player, form = get_object_or_404(Player, pk=pk), AnonymizeForm(posted(request))
+    if player.anonymized:
+        with refusals_as_messages(request):
+            check_seen(request, about(player))
+        return redirect(player)
     ticks = dict.fromkeys(request.POST.get("listed", "").split(), False)
     ticks |= dict.fromkeys(request.POST.getlist("mention"), True)
     if form.is_valid():

@@ -5,6 +5,7 @@ import shutil
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -47,6 +48,8 @@ def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if request.path == reverse("login") and request.user.is_authenticated:  # They have logged in on another tab.
+        return redirect("home")
     advice = _("Nothing was saved. Go back, reload the page and try again. The site needs cookies.")
     return _page(request, 403, _("The form has expired"), advice)
 

@@ -39,11 +39,20 @@ def members(request: Request) -> HttpResponse:
     accounts = Member.objects.not_anonymized().select_related("player")
     waiting, claims = list(Member.objects.waiting().order_by("pk")), []
     known = Player.find_all([member.claimed_name for member in waiting])
+    owners = dict(Member.objects.filter(player__in=known.values()).values_list("player", "username"))
     free = _free_players() if waiting else []
     for member in waiting:
         name, player = member.claimed_name, known.get(member.claimed_name)
         exact = player is not None and player.key == name_key(name)
-        claims.append((member, exact, player, [] if player else near_matches(name, free, typed=True)))
+        claims.append(
+            (
+                member,
+                exact,
+                player,
+                player and owners.get(player.pk),
+                [] if player else near_matches(name, free, typed=True),
+            )
+        )
     context = {
         "waiting": claims,
         "page": page_of(request, accounts.filter(is_active=True, approved=True).order_by("-is_superuser", "key")),
@@ -69,7 +78,7 @@ def member(request: Request, pk: int) -> HttpResponse:
                 context |= {"name": request.POST.get("player"), "unknown": refusal.field == "new"}
         else:
             if not context["url"]:
-                messages.success(request, _("Done."))
+                messages.success(request, _outcome(account, request.POST["action"]))
                 return redirect("members" if account != request.user or account.is_organizer else "home")
     status = 201 if context.get("url") else 200
     return render(request, "members/member.html", context | {"member": account}, status=status)
@@ -96,3 +105,13 @@ def _act(request: Request, member: Member) -> str:
             request.seen = log(actor, "member", member.pk, "reset").pk  # The page that shows the link has seen this.
             return public_url(request, membership.reset_path(member))
     return ""
+
+
+def _outcome(member: Member, action: str) -> str:
+    """With the player, since a restored account does not get back one who has another account by now."""
+    values = {"name": member.username, "player": member.player}
+    if not member.is_active:
+        return _("The account “%(name)s” is closed. You can restore it below.") % values
+    if action in ("promote", "demote") or not member.approved:
+        return _("Done.")
+    return (_("“%(name)s” now plays as %(player)s.") if member.player else _("“%(name)s” now has no player.")) % values

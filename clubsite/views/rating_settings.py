@@ -42,7 +42,7 @@ def rating_settings(request: Request) -> HttpResponse:
                 if data.get("previewed", repr(system)) != repr(system):
                     raise Refusal(gettext_noop("Not applied yet: you changed the settings, so here is a new preview."))
                 set_system(game, None if follows else system, request.user)
-                messages.success(request, _("The history is re-rated. The feed of changes can revert this."))
+                messages.success(request, _("The history is re-rated. You can go back on this under All changes."))
                 return redirect(reverse("leaderboard", query={"game": ladder.game or ""}))
         asked = {"game": ladder.game or "", "system": CLUB if follows else system.name, "preview": ""}
         typed = {each.parameter.name: each.text for each in inputs.inputs}

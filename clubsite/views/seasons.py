@@ -62,7 +62,8 @@ def change_season(request: Request, pk: int) -> HttpResponse:
     """Closes, reopens or deletes it. Its own page asks first, wherever stored tables are at stake."""
     found = get_object_or_404(Season, pk=pk)
     if request.method != "POST":
-        context = {"title": found.name, "season": found, "titles": seasons.titles_at_stake(request.club, found)}
+        title = (_("Reopen “%(name)s”?") if found.closed else _("Close “%(name)s”?")) % {"name": found.name}
+        context = {"title": title, "season": found, "titles": seasons.titles_at_stake(request.club, found)}
         return render(request, "seasons/change.html", context)
     with refusals_as_messages(request):
         check_seen(request, about(found))

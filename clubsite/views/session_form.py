@@ -17,7 +17,8 @@ from clubsite.forms.session_form import BESIDE_THE_NAME, CLOCKS, SessionForm, re
 from clubsite.http import Request, ids_in, posted
 from clubsite.presenters.history import Clash, compare_records
 from clubsite.presenters.sessions import load_cards
-from core.messages import Refusal
+from clubsite.stale import Stale, about, unseen
+from core.messages import Refusal, gettext_noop
 from core.models import Entry
 from core.names import near_matches
 from core.queries import MAX_ID
@@ -33,7 +34,8 @@ from players.models import Player
 from ratings.previews import tables
 from ratings.timeline import recent_first
 
-NOT_THE_RESULT = {"csrfmiddlewaretoken", "token", "rematch", "correct", "accepted", "member", *CLOCKS}
+NOT_THE_RESULT = {"csrfmiddlewaretoken", "token", "rematch", "correct", "accepted", "member", "seen", *CLOCKS}
+FORM_CHANGED = gettext_noop("This has changed since you opened the form.")
 
 
 class Question(Exception):
@@ -74,7 +76,7 @@ def _log(request: Request, form: SessionForm, token: str) -> int | None:
         earlier = None if rematch else Session.objects.filter(pk=conflict.session).first()
     if not form.is_valid():
         return None
-    _warn(form)
+    _warn(request, form)
     if earlier:
         session = _correct(request, form, earlier)
     elif not rematch and (duplicate := find_duplicate(form.record, form.rules, request.user)):
@@ -126,14 +128,15 @@ def _edit(request: Request, form: SessionForm, pk: int) -> bool:
         if not deletion or "restore" not in request.POST or not form.is_valid():
             raise Question(deleted=True, may_restore=deletion and store.may_restore(request.user, deletion))
         store.revert(deletion, request.user)
-    _session, stored = store.open_session(pk, request.user)
+    session, stored = store.open_session(pk, request.user)
     if not form.is_valid():
         return False
     if stored not in (form.base, form.record):
         both = combine(form.base, form.record, stored)
-        raise Question(form=form.showing(both.record, stored), clash=Clash(pk, form.base, stored, both, form.new))
+        saves = [entry for entry in unseen(request, about(session)) if entry.after]
+        raise Question(form=form.showing(both.record, stored), clash=Clash(form, stored, both, saves))
     if form.record != stored:
-        _warn(form)
+        _warn(request, form)
     changed = form.record != form.base
     store.change_session(pk, form.with_new_names(form.record), request.user)
     return changed
@@ -184,9 +187,14 @@ def _saved(request: Request, pk: int, changed: bool = True) -> HttpResponse:
     return JsonResponse({"url": url}) if _wants_json(request) else redirect(url)
 
 
-def _warn(form: SessionForm) -> None:
-    if found := form.surprise():
-        raise Question(warning=say(found.phrase), accepted=found.name)
+def _warn(request: Request, form: SessionForm) -> None:
+    """Each warning is given once: the form comes back with its name among the accepted."""
+    warnings = dict(filter(None, [form.surprise()]))
+    if entries := unseen(request, form.is_changed_by):
+        warnings[f"entry{entries[0].pk}"] = Stale(FORM_CHANGED, entries).phrase
+    for name, phrase in warnings.items():
+        if name not in request.POST.get("accepted", "").split():
+            raise Question(warning=say(phrase), accepted=name)
 
 
 def _show(request: Request, form: SessionForm, status: int, **context: Any) -> HttpResponse:

@@ -215,3 +215,35 @@ def test_a_rematch_of_an_archived_game_has_its_scoring(phone):
     phone.goto("/")
     phone.get_by_role("link", name="Play again").tap()
     expect(seat(phone, "Ann").get_by_label("Place")).to_be_focused()
+
+
+def test_two_team_mates_can_both_be_marked_as_winners(phone):
+    game("Codenames", scoring="outcome")
+    phone.goto("/sessions/new/")
+    tap(phone, "Codenames", "Ann", "Bo")
+    for name in ("Ann", "Bo"):
+        seat(phone, name).get_by_label("Result").select_option("win")
+    expect(seat(phone, "Ann").get_by_label("Result")).to_have_value("win")
+
+
+def test_a_warning_that_is_walked_away_from_leaves_a_draft_that_counts_once_in_two_tabs(phone):
+    phone.goto("/sessions/new/")
+    enter(phone, Ann=44, Bo="")
+    tap(phone, "Save")
+    expect(phone.locator("#warning")).to_be_visible()
+    other = phone.context.new_page()
+    other.goto("/sessions/new/")
+    expect(other.locator("#outbox")).to_be_hidden()
+    for page in other, phone:
+        seat(page, "Bo").get_by_label("Score").fill("7")
+        save(page)
+    assert (Session.objects.count(), latest_scores()) == (2, [44, 7])
+
+
+def test_an_edit_that_did_not_get_through_says_so(phone):
+    phone.goto(f"/sessions/{Session.objects.get().pk}/edit/")
+    phone.route("**/edit/", lambda route: route.abort())
+    seat(phone, "Bo").get_by_label("Score").fill("7")
+    with phone.expect_response("**/preview/"):
+        tap(phone, "Save")
+    expect(phone.get_by_text("Not saved: the site did not answer")).to_be_visible()

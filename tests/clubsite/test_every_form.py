@@ -24,7 +24,7 @@ LOGGED_OUT = ("join", "login", "reset")
 CHANGE_NOTHING = {"Русский", "Log out", "Log in", "Preview the change"}
 INDEPENDENT = {
     *("/players/new/", "/games/new/", "/seasons/new/", "/accounts/", "/manage/import/", "/join/N/"),
-    *("/sessions/new/", "/manage/backups/", "/notices/dismiss/"),
+    *("/sessions/new/", "/manage/backups/", "/notices/dismiss/", "/accounts/tokens/N/revoke/"),
 }
 """These only add something, or name all that they act on, so there is no state for them to have missed."""
 
@@ -148,7 +148,7 @@ def test_a_stale_form_is_refused(pages):
     assert refused > 50
 
 
-TOLD = "Nothing was done|Someone else has changed|link no longer works|<h1>Log in|<h1>\\s+Imported"
+TOLD = "Nothing was done|Someone else has changed|page was out of date|link no longer works|<h1>Log in|<h1>\\s+Imported"
 
 
 def test_every_form_in_a_template_is_guarded():

@@ -173,3 +173,20 @@ def test_a_mistyped_player_is_asked_about(as_olga, ann):
 def test_a_reset_link_that_works_on_this_computer_only_says_so(as_olga, ann):
     page = as_olga.post(f"/manage/members/{ann.pk}/", {"action": "reset"}, headers={"Host": "127.0.0.1:8000"})
     assert "works on this computer only" in page.text
+
+
+def test_a_claim_on_a_player_who_has_an_account_is_pointed_out(as_olga, ann):
+    ask_to_join(claimed_name="Ann")
+    assert "Ann has the account “ann” already." in as_olga.get("/manage/members/").text
+
+
+def test_a_restored_account_whose_player_is_taken_says_so(as_olga, ann, bo):
+    press(as_olga, f"/manage/members/{ann.pk}/", "Remove")
+    listed = press(as_olga, f"/manage/members/{bo.pk}/", "Save", player="Ann")
+    assert told(press(as_olga, listed, "Restore")) == "“ann” now has no player."
+
+
+def test_logging_in_on_a_second_tab_leads_home(ann):
+    client = Client(enforce_csrf_checks=True)
+    for tab in [client.get("/accounts/login/") for _ in range(2)]:
+        assert press(client, tab, "Log in", username="ann", password=PASSWORD).redirect_chain == [("/", 302)]

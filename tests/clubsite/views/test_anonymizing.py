@@ -70,6 +70,7 @@ def listed(page):
         ("Eve Stone", "with eve  STONE!", {("with [eve  STONE]!", True)}),
         ("Eve Stone", "Every evening", set()),
         ("Eve Stone", "then Stone Age", {("then [Stone] Age", False)}),
+        ("Eve Stone", "ask @evestone", {("ask @[evestone]", True)}),
         ("Fay", "FAY, fay", {("[FAY], fay", True), ("FAY, [fay]", False)}),
         ("Gábor", "Gabor's, Ga\u0301bor", {("[Gabor]'s, Gábor", True), ("Gabor's, [Gábor]", True)}),
         ("Анна", "у Анны, с Анной", {("у [Анны], с Анной", True), ("у Анны, с [Анной]", True)}),

@@ -102,7 +102,7 @@ def test_the_preview_shows_the_stakes_and_look_alikes_and_stores_nothing(as_ann)
 def test_an_unrated_session_says_why(as_ann, seats, fields, reason):
     response = as_ann.post("/sessions/new/", filled(as_ann, seats, **fields))
     if not fields.keys() - {"scoring"}:  # Nobody asked for it to be unrated.
-        assert (reason in response.context["warning"], Session.objects.exists()) == (True, False)
+        assert ("will not be rated" in response.context["warning"], Session.objects.exists()) == (True, False)
         response = as_ann.post("/sessions/new/", form_in(response))
     assert reason in as_ann.get(response.url).text
     assert not as_ann.get("/leaderboard/").context["page"]
@@ -140,10 +140,10 @@ def test_a_result_that_is_sent_again_corrected_can_correct_the_stored_one(as_ann
 @pytest.mark.parametrize(
     ("scoring", "seats", "warning", "hint"),
     [
-        ("outcome", {"Ann": 1, "Bo": 0}, "will not be rated", "without a winner"),
+        ("outcome", {"Ann": 1, "Bo": 0}, "Choose the winner", "without a winner"),
         ("outcome", {"Ann": {}, "Bo": {}, "Cy": {"outcome": "loss"}}, "will not be rated", "without a winner"),
-        ("places", {"Ann": 10, "Bo": 8}, "will not be rated", "without a place"),
-        ("highest", {"Ann": 10, "Bo": 8, "Cy": ""}, "will not be rated", "without a score"),
+        ("places", {"Ann": 10, "Bo": 8}, "goes by places", "without a place"),
+        ("highest", {"Ann": 10, "Bo": 8, "Cy": ""}, "Not every player has a score", "without a score"),
         ("highest", {"Ann": 10, "Bo": {"outcome": "win"}}, "by win, draw and loss alone", "overall"),
         ("highest", {"Ann": {"score": 9, "place": 2}, "Bo": {"score": 1, "place": 1}}, "different winners", "overall"),
     ],
@@ -307,3 +307,15 @@ def test_such_a_correction_keeps_what_others_have_added_since(as_ann, as_bo):
 def test_a_result_that_waited_is_not_taken_from_another_member(ann, as_bo):
     assert as_bo.post("/sessions/new/", filled(as_bo, TWO, member=ann.pk)).status_code == 403
     assert not Session.objects.exists()
+
+
+def test_a_form_from_before_a_change_of_rules_or_of_whom_a_name_means_is_warned(as_ann, as_olga):
+    values = filled(as_ann, {"Ann": 5, "Sam": 3, "Cy": ""})
+    press(as_olga, f"/players/{player('Sam').pk}/edit/", "Save", name="Samuel")
+    press(as_olga, "/players/new/", "Save", name="Sam")
+    press(as_olga, f"/games/{game().pk}/edit/", "Save", scoring="lowest")
+    first = as_ann.post("/sessions/new/", values)
+    second = as_ann.post("/sessions/new/", form_in(first))
+    for change in "Sam → Samuel", "Highest score wins → Lowest score wins":
+        assert change in second.context["warning"]
+    assert as_ann.post("/sessions/new/", form_in(second)).status_code == 302
