@@ -6,8 +6,11 @@ const outbox = (() => {
   const PATIENCE = 8000;
   const box = document.getElementById("outbox");
   const keys = (prefix, storage = localStorage) => Object.keys(storage).filter((key) => key.startsWith(prefix));
-  const items = () => keys(PREFIX).map((key) => JSON.parse(localStorage[key]))
-    .filter(({ id, state }) => id !== inTheForm && state !== "saved").sort((a, b) => a.values.now.localeCompare(b.values.now));
+  const same = (one, other) => JSON.stringify(one?.values) === JSON.stringify(other?.values);
+  // A tab whose own attempt fails just as another's succeeds may put a saved result back.
+  const waits = (item) => item && item.id !== inTheForm && item.state !== "saved" && !same(item, sent.get(item.id));
+  const items = () => keys(PREFIX).map((key) => JSON.parse(localStorage.getItem(key)))
+    .filter(waits).sort((a, b) => a.values.now.localeCompare(b.values.now));
   const get = (id) => JSON.parse(localStorage.getItem(PREFIX + id));
   const put = (item) => localStorage.setItem(PREFIX + item.id, JSON.stringify(item));
   const drop = (id) => localStorage.removeItem(PREFIX + id);
@@ -100,7 +103,7 @@ const outbox = (() => {
       if (!item) continue;
       const { state, url } = await post(box.dataset.form, item.values);
       // A correction that another tab has begun meanwhile stays, and is asked about.
-      const untouched = JSON.stringify(get(id)?.values) === JSON.stringify(item.values);
+      const untouched = same(get(id), item);
       if (state === "saved") sent.set(id, { ...item, state, url });
       if (untouched && state === "saved") markSaved(item, url);
       else if (untouched) put({ ...item, state });
