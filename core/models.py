@@ -179,6 +179,10 @@ class Entry(models.Model):
     def parts(self) -> list[dict[str, Any]]:
         return [part for state in (self.before, self.after) if state for part in parts_of(state)]
 
+    def has_name(self, name: str) -> bool:
+        """Whether its subject was called so, before or after."""
+        return any(name_key(part.get("name", "")) == name_key(name) for part in self.parts())
+
     def refers_to(self, row: "Named") -> bool:
         return any(part.get(str(row._meta.model_name)) == row.pk for part in self.parts())
 

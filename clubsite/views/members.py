@@ -93,7 +93,8 @@ def _act(request: Request, member: Member) -> str:
     check_seen(request, about(member))
     match action:
         case "approve" | "link":
-            player = membership.player_called(name, actor, new=request.POST.get("new") == name)
+            check_seen(request, lambda entry: entry.subject == "player" and entry.has_name(name))
+            player = membership.player_called(name, actor, new=name in (member.claimed_name, request.POST.get("new")))
             (membership.approve if action == "approve" else membership.link_player)(member, player, actor)
         case "promote" | "demote":
             membership.set_organizer(member, action == "promote", actor)

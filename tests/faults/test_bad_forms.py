@@ -21,6 +21,7 @@ SEATS = {f"seats-{n}-{name}": text for n in (0, 1) for name, text in (("player",
 SENSIBLE = SEATS | {
     **dict.fromkeys(["password", "password1", "password2", "new_password1"], PASSWORD),
     **{"game": GAMES[0], "first_day": "2020-01-01", "last_day": "2020-01-03", "rating": "1200", "rematch": "1"},
+    "accepted": "no_result solo too_few by_outcome disagree",
 }
 """For inputs that start empty, so that one bad value gets past the checks of the others."""
 
@@ -108,11 +109,14 @@ class Fuzzer:
     def _spoil(self, inputs, count):
         """The usual values with `count` bad ones, and sometimes other choices that the form offers."""
         rng, values = self.rng, []
-        fresh = dict.fromkeys(["name", "label", "username", "claimed_name", "token"], f"n{rng.getrandbits(32)}")
+        fresh = dict.fromkeys(
+            ["name", "label", "username", "claimed_name", "token", "ticket"], f"n{rng.getrandbits(32)}"
+        )
         fresh["kept"] = rng.choice([PLAYERS[0], GAMES[0]])
         for name, options in inputs:
             usual = rng.choice(options or [""]) if rng.random() < 0.15 else next(iter(options), "")
-            usual = fresh["token"] if name == "token" else usual
+            # A used token or a stale page would be turned away before the other values are looked at.
+            usual = fresh[name] if name in ("token", "ticket") else "999999999" if name == "seen" else usual
             values.append((name, (SENSIBLE | fresh).get(name, "") if usual == "" else usual))
         # The logging form has dozens of spare seats, which must not take all the tries.
         kinds = sorted({re.sub("[0-9]+", "0", name) for name, _ in values if "-N-" not in name})
@@ -168,8 +172,10 @@ class Club:
             olga.post(f"{olga.upload(PLAYS.format(47))}confirm/")
         elif prefix == "manage/import/draft/":
             olga.upload(PLAYS.format(48))  # A correction of that one, so that every step has a form.
+        elif prefix == "changes/":
+            olga.api("PUT", "sessions/1", olga.api("GET", "sessions/1").json() | {"notes": "Edited"})
         else:
-            path = {"seasons/": "/seasons/new/", "changes/": "/sessions/1/edit/", "accounts/tokens/": "/accounts/"}
+            path = {"seasons/": "/seasons/new/", "accounts/tokens/": "/accounts/"}
             olga.post(path[prefix], SENSIBLE | {"name": "Spring", "label": "Phone", "min_sessions": 1})
 
 

@@ -190,3 +190,11 @@ def test_logging_in_on_a_second_tab_leads_home(ann):
     client = Client(enforce_csrf_checks=True)
     for tab in [client.get("/accounts/login/") for _ in range(2)]:
         assert press(client, tab, "Log in", username="ann", password=PASSWORD).redirect_chain == [("/", 302)]
+
+
+def test_approving_does_not_hand_over_a_player_who_was_added_since_the_page_opened(as_olga):
+    ask_to_join()
+    stale = as_olga.get("/manage/members/")
+    press(as_olga, "/players/new/", "Save", name="Cy")
+    assert "Player: Cy, added" in told(press(as_olga, stale, "Approve"))
+    assert Member.objects.waiting().exists()
