@@ -100,14 +100,14 @@ def import_step(request: Request, pk: int, step: str) -> HttpResponse:
             return redirect("import_step", pk, "preview")
     if form.is_valid():
         with refusals_as_messages(request), write_lock():
-            _check_choices(request, get_object_or_404(Draft, pk=pk))
+            check_choices(request, get_object_or_404(Draft, pk=pk))
             form.store(choices)
             Draft.objects.filter(pk=pk).update(choices=asdict(choices))
             return redirect("import_step", pk, following[step])
     return render(request, f"imports/{step}.html", context | {"form": form})
 
 
-def _check_choices(request: Request, draft: Draft) -> None:
+def check_choices(request: Request, draft: Draft) -> None:
     """A draft is not in the change log, so its forms carry a version."""
     if request.POST.get("version", draft.version) != draft.version:
         raise Refusal(gettext_noop("Nothing was done: this import's choices have changed since you opened the page."))
@@ -139,7 +139,7 @@ def _tally(counts: dict[str, int]) -> list[tuple[str, int]]:
 def discard_import(request: Request, pk: int) -> HttpResponse:
     with refusals_as_messages(request), write_lock():
         draft = get_object_or_404(Draft, pk=pk)
-        _check_choices(request, draft)
+        check_choices(request, draft)
         draft.delete()
     return redirect("imports")
 
@@ -153,7 +153,7 @@ def confirm_import(request: Request, pk: int) -> HttpResponseBase:
         return redirect(done.latest("pk"))
     draft = get_object_or_404(Draft, pk=pk)
     try:
-        _check_choices(request, draft)
+        check_choices(request, draft)
         check_seen(request, moves_ratings)
     except Refusal as refusal:
         messages.error(request, say(refusal))

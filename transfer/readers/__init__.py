@@ -10,14 +10,14 @@ from transfer.readers.plays import Options, Reading, check_size
 
 def read(files: Sequence[tuple[str, bytes]], options: Options) -> Reading:
     """Read named files of any format, told by their content, into one list of plays in playing order."""
-    reading = Reading()
+    reading = Reading(skips_bad_rows=options.skip_bad_rows)
     pages: list[bgg.Page] = []
     with _about(reading, ""):
         check_size(sum(len(data) for _, data in files))
         for name, data in files:
             with _about(reading, name):
                 if data.startswith(b"PK\x03\x04"):
-                    sheets.read(reading, workbooks.rows_of(reading, data, options.sheet), options)
+                    sheets.read(reading, workbooks.rows_of(reading, data, next(iter(options.sheet), "")), options)
                     continue
                 text = tables.decode(data)
                 start = text[:1000].lstrip()[:2]
@@ -31,6 +31,7 @@ def read(files: Sequence[tuple[str, bytes]], options: Options) -> Reading:
         sheets.check_assigned(reading, options)
         if not (reading.plays or reading.skipped or reading.problems or reading.questions):
             raise Refusal(gettext_noop("There are no plays in it."))
+    reading.problems.sort(key=lambda problem: (problem.file, problem.row))
     reading.plays.sort(key=lambda play: play.record.played_at.timestamp())
     return reading
 

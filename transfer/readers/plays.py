@@ -1,7 +1,7 @@
 """What every reader makes of a file: plays with their names, and what is wrong or unclear."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
@@ -19,9 +19,10 @@ MAX_UNPACKED = 500_000_000
 MAX_ROWS = 1_048_576
 MAX_CELLS = 30_000_000
 MAX_PLAYS = 200_000
-MAX_PROBLEMS = 100
+MAX_PROBLEMS = 10_000
 
 NOON = time(12)
+NO_HEADER = "none"
 UNTIL_REPEAT = "until-repeat"
 
 
@@ -36,9 +37,19 @@ class Options:
     date_order: str = ""
     table_size: str = ""
     decimal_mark: str = ""
-    sheet: str = ""
+    sheet: Sequence[str] = ()
     column: Iterable[tuple[str, str]] = ()  # (role, header), where `#3` stands for the third column's header.
     comments: bool = False
+    header: str = ""  # A row's number, or NO_HEADER.
+    only_named_columns: bool = False
+    sessions_in: str = ""
+    names_in_a_cell: str = ""
+    guest: Sequence[str] = ()
+    zero: str = ""
+    trust: str = ""
+    encoding: str = ""
+    skip_bad_rows: bool = False
+    fixes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # By a row's key, new texts by column number.
 
 
 class Remark(NamedTuple):
@@ -100,6 +111,7 @@ class Reading:
     notices: list[Remark] = field(default_factory=list)
     previews: list[Preview] = field(default_factory=list)
     file: str = ""  # The one being read.
+    skips_bad_rows: bool = False
     _people: dict[str, int] = field(default_factory=dict)
     _titles: dict[str, int] = field(default_factory=dict)
 
@@ -121,7 +133,13 @@ class Reading:
     def refuse(self, row: int, refusal: Refusal) -> None:
         if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(Remark(self.file, row, refusal.phrase))
-            self.problems.sort(key=lambda problem: (problem.file, problem.row))
+
+    def reject(self, row: int, refusal: Refusal) -> None:
+        """A play cannot be read. It is left out if the person has said so, and otherwise stops the import."""
+        if self.skips_bad_rows:
+            self.skipped.append(Remark(self.file, row, refusal.phrase))
+        else:
+            self.refuse(row, refusal)
 
     def ask(self, option: str, row: int, text: str, choices: Iterable[str] = (), /, **values: object) -> None:
         if all(question.option != option for question in self.questions):
