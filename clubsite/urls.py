@@ -28,6 +28,7 @@ from clubsite.views import (
     seasons,
     session_form,
     sessions,
+    sheets,
     wall,
 )
 from matches.models import Game
@@ -109,6 +110,7 @@ urlpatterns = [
     path("manage/import/<id:pk>/", imports.import_page, name="import"),
     path("manage/import/draft/<id:pk>/confirm/", imports.confirm_import, name="confirm_import"),
     path("manage/import/draft/<id:pk>/discard/", imports.discard_import, name="discard_import"),
+    path("manage/import/draft/<id:pk>/columns/", sheets.sheet, name="sheet"),
     path("manage/import/draft/<id:pk>/<slug:step>/", imports.import_step, name="import_step"),
     path("api/v1/docs", api_docs.page, name="api_docs"),
     path("api/v1/", api.urls),

@@ -105,7 +105,7 @@ SITE = [
     Address("wall_link", "/manage/display/", ORGANIZERS),
     Address("imports", "/manage/import/", ORGANIZERS),
     Address("import", "/manage/import/{batch}/", ORGANIZERS),
-    Address("import_step", "/manage/import/draft/{draft}/columns/", ORGANIZERS),
+    Address("sheet", "/manage/import/draft/{draft}/columns/", ORGANIZERS),
     Address("import_step", "/manage/import/draft/{draft}/names/", ORGANIZERS),
     Address("backups", "/manage/backups/", ORGANIZERS),
     Address("lock_session", "/sessions/{session}/lock/", ORGANIZERS, ACTION),

@@ -1,11 +1,15 @@
 """Files into plays. Nothing here knows the club, the database or Django."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from core.messages import Refusal, gettext_noop
 from transfer.readers import bgg, bgstats, sheets, tables, workbooks
 from transfer.readers.plays import Options, Reading, check_size
+
+_NO_GAME = re.compile(r"(?i)(?:sheet|лист|season|сезон|week|results|table|round)? ?[-0-9./ ]*|.*\b20[0-9]{2}\b.*")
 
 
 def read(files: Sequence[tuple[str, bytes]], options: Options) -> Reading:
@@ -17,9 +21,9 @@ def read(files: Sequence[tuple[str, bytes]], options: Options) -> Reading:
         for name, data in files:
             with _about(reading, name):
                 if data.startswith(b"PK\x03\x04"):
-                    sheets.read(reading, workbooks.rows_of(reading, data, next(iter(options.sheet), "")), options)
+                    _read_workbook(reading, name, data, options)
                     continue
-                text = tables.decode(data)
+                text = tables.decode(data, options.encoding)
                 start = text[:1000].lstrip()[:2]
                 if start[:1] == "<":
                     pages.append(bgg.parse(name, text))
@@ -34,6 +38,16 @@ def read(files: Sequence[tuple[str, bytes]], options: Options) -> Reading:
     reading.problems.sort(key=lambda problem: (problem.file, problem.row))
     reading.plays.sort(key=lambda play: play.record.played_at.timestamp())
     return reading
+
+
+def _read_workbook(reading: Reading, name: str, data: bytes, options: Options) -> None:
+    """Of several sheets, each one's name is its game where nothing else says, unless it is such as Sheet1 or 2024."""
+    wanted = [options.sheet] if isinstance(options.sheet, str) else options.sheet  # An older draft has one name.
+    tabs = workbooks.sheets_of(reading, data, list(filter(None, wanted)))
+    for title, rows in tabs.items():
+        named = len(tabs) > 1 and not _NO_GAME.fullmatch(title)
+        with _about(reading, f"{name}, {title}" if len(tabs) > 1 else name):
+            sheets.read(reading, rows, replace(options, game=options.game or title * named))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -10,12 +11,15 @@ from core.messages import Refusal, gettext_noop
 from core.names import tidy
 from matches import records as r
 from matches.fields import Choice, Flag, parse_score
+from transfer.readers.dates import looks_like_date
 
 MARKS = {
     "point": gettext_noop("A point: 1,234 is over a thousand, and 1.234 is a little over 1"),
     "comma": gettext_noop("A comma: 1,234 is a little over 1, and 1.234 is over a thousand"),
 }
-NOTHING = frozenset(("", "-", "–", "—", "--"))
+NOTHING = frozenset(("", "-", "–", "—", "--", "---", "n/a", "N/A", "N/a", "NA", "#N/A", "dnp", "DNP", "н/д"))
+DITTO = frozenset(('"', "''", "〃", "-//-"))
+STRANGERS = frozenset(("guest", "guests", "?", "??", "???", "unknown", "stranger", "anonymous", "random", "гость"))
 OUTCOME_WORDS = {
     **dict.fromkeys(("w", "win", "won", "winner", "victory", "победа", "выигрыш", "выиграл"), r.WIN),
     **dict.fromkeys(("d", "draw", "tie", "tied", "½", "ничья"), r.DRAW),
@@ -27,7 +31,11 @@ NO = frozenset(("no", "n", "false", "0", "0.0", "нет", "ложь")) | NOTHING
 FORMULA_START = re.compile(r"'*[-=+@\t\r]")
 """Text that a spreadsheet would run. Export puts an apostrophe before it, and `plain` takes that off again."""
 
-_PLACE = re.compile(r"[=t#]?([1-9][0-9]{0,2})(?:[.,]0+)? ?[^0-9]{0,6}")
+_PLACE = re.compile(r"[=t#]?([1-9][0-9]{0,2})(?:[.,][05]0*)? ?[^0-9]{0,6}")
+_MONEY = re.compile(r"[$€£¥₽₹]|(?<=[0-9]) ?(?:pts?|руб)\.?$")
+_NUMBER = r"[0-9]+(?:[.,][0-9]+)?|[0-9]*½|1/2"
+_PAIR = re.compile(rf"({_NUMBER}) ?[-–—:] ?({_NUMBER})")
+_BETWEEN_NAMES = re.compile(r"[,;&+/\n]| (?:and|и) ", re.IGNORECASE)
 _EXPONENT = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?e[-+]?[0-9]{1,2}")
 _EITHER = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9.,])")
 _GROUPED = {
@@ -49,6 +57,10 @@ def score(text: str, mark: str = "") -> float | None:
     if text in NOTHING:
         return None
     text = unicodedata.normalize("NFKC", text[:300]).removeprefix("=")
+    if money := _MONEY.search(text):
+        text = (text[: money.start()] + text[money.end() :]).strip()
+    if text[:1] == "(" and text[-1:] == ")":  # An accountant's minus.
+        text = f"-{text[1:-1]}"
     if _EXPONENT.fullmatch(text.lower()):
         text = format(Decimal(text.replace(",", ".")), "f")
     else:
@@ -63,6 +75,55 @@ def is_result(text: str) -> bool:
         return bool(re.fullmatch(r"[0-9][^0-9]{1,2}|-?[0-9.]+,[0-9]+", text))
 
 
+def as_number(text: str) -> float | None:
+    """For weighing a column, and not for storing: the decimal mark is guessed."""
+    for mark in MARKS:
+        with suppress(Refusal):
+            return score(text, mark)
+    return None
+
+
+def says_no(text: str) -> bool:
+    return text in NOTHING or text.casefold() in NO
+
+
+def is_rule(row: Iterable[str]) -> bool:
+    """An empty row, or a line of dashes."""
+    return not any(cell.strip("-–—=_:*| ") for cell in row)
+
+
+def is_outcome_word(text: str) -> bool:
+    return text.casefold() in OUTCOME_WORDS
+
+
+def is_name(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not (is_result(text) or looks_like_date(text))
+
+
+def mostly(holds: Callable[[str], object], texts: list[str]) -> bool:
+    return 2 * sum(bool(holds(text)) for text in texts[:50]) >= len(texts[:50])
+
+
+def mostly_results(texts: list[str]) -> bool:
+    return mostly(is_result, texts)
+
+
+def names_in(text: str) -> list[str]:
+    return [name for part in _BETWEEN_NAMES.split(text) if (name := part.strip())]
+
+
+def pair(text: str) -> tuple[float, float] | None:
+    """Two sides' results in one cell: `21-15`, `6:3` or `½-½`. Of several sets, as in `6-3 4-6 7-5`, those won."""
+    if not (found := _PAIR.findall(text[:100].replace(", ", " "))) or _PAIR.sub("", text.replace(", ", " ")).strip(
+        " ;/()"
+    ):
+        return None
+    sets = [[float(n.replace("1/2", "½").replace("½", ".5").replace(",", ".")) for n in both] for both in found]
+    if len(sets) == 1:
+        return sets[0][0], sets[0][1]
+    return float(sum(one > other for one, other in sets)), float(sum(one < other for one, other in sets))
+
+
 def has_unclear_mark(text: str) -> bool:
     return bool(_EITHER.search(text))
 
@@ -74,7 +135,7 @@ def shown_mark(texts: Iterable[str]) -> str:
 
 
 def as_place(text: str) -> int | None:
-    """The number in `3`, `3.0`, `3rd`, `=3` or `3f`."""
+    """The number in `3`, `3.0`, `3rd`, `=3` or `3f`. Two who share second and third as `2.5` are both second."""
     found = _PLACE.fullmatch(unicodedata.normalize("NFKC", text).casefold())
     return int(found[1]) if found else None
 
@@ -87,7 +148,7 @@ def place(text: str) -> int | None:
 
 def outcome(text: str) -> str:
     word = text.casefold()
-    if word in NOTHING:
+    if text in NOTHING:
         return ""
     if word in ("0.5", "0,5", "1/2"):
         return r.DRAW

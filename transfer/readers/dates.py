@@ -7,7 +7,11 @@ from datetime import date, datetime, time, timedelta
 
 from core.messages import Refusal, gettext_noop
 
-ORDERS = {"dmy": gettext_noop("Day first: 03/04 is 3 April"), "mdy": gettext_noop("Month first: 03/04 is March 4")}
+ORDERS = {
+    "dmy": gettext_noop("Day first: 03/04 is 3 April"),
+    "mdy": gettext_noop("Month first: 03/04 is March 4"),
+    "ymd": gettext_noop("Year first: 24-03-04 is 4 March 2024"),
+}
 
 _NAMES = (
     "january february march april may june july august september october november december",
@@ -23,6 +27,7 @@ _CLOCK = re.compile(
     r"(?:^|[t ])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}(?:\.[0-9]+)?))? ?(?:([ap])\.?m\.?)? ?(z|utc|[-+][0-9:]{2,8})?$"
 )
 _ISO = re.compile(r"20[0-9]{2}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}")
+_TWO_DIGITS = re.compile(r"[0-9]{2}([-/]?)[0-9]{2}\1[0-9]{2}(?![0-9])")
 _SERIAL = re.compile(r"[2-7][0-9]{4}(?:[.,][0-9]+)?")
 
 
@@ -46,29 +51,41 @@ def parse_date(text: str, order: str) -> date | datetime | None:
 def require_date(text: str, order: str) -> date | datetime:
     if moment := parse_date(text, order):
         return moment
-    if any(parse_date(text, other) for other in ORDERS):
+    if any(parse_date(text, other) for other in ("dmy", "mdy")):
         raise Refusal(gettext_noop("“%(text)s” has its day and month in another order than the rest."), text=text[:40])
     raise Refusal(gettext_noop("“%(text)s” is not a date. Write it like 2024-03-18."), text=text[:40])
 
 
-def is_ambiguous(text: str) -> bool:
-    days = {parse_date(text, order) for order in ORDERS}
-    return len(days) > 1 and None not in days
+def looks_like_date(text: str) -> bool:
+    """Whatever its column. A plain number does not."""
+    return len(text) > 5 and not text.replace(".", "", 1).isdecimal() and any(parse_date(text, each) for each in ORDERS)
 
 
-def shown_order(texts: list[str]) -> str:
-    """The order that the first date with a day above 12 shows, or empty if there is none."""
-    for text in texts:
-        if len(fitting := [order for order in ORDERS if parse_date(text, order)]) == 1:
-            return fitting[0]
-    return ""
+def fitting_orders(texts: list[str]) -> list[str]:
+    """The orders in which most of these are dates. `18.03.24` and `2/3/23` are never year first."""
+    texts = [text for text in texts if not text[:4].isdigit() or _TWO_DIGITS.match(text)]
+    days = {order: [day.toordinal() for text in texts if (day := parse_date(text, order))] for order in ORDERS}
+    marks = {found[1] for text in texts if (found := _TWO_DIGITS.match(text))}
+    most = max(len(days["dmy"]), len(days["mdy"]))
+    spans = {order: max(own, default=0) - min(own, default=0) for order, own in days.items()}
+    # With slashes, it takes the evidence that the year first brings the days closer together.
+    closer = all(spans["ymd"] < spans[order] for order in ("dmy", "mdy") if len(days[order]) == most)
+    if not (marks - {"/"} or (marks and (closer or len(days["ymd"]) > most))):
+        del days["ymd"]
+    return [order for order, own in days.items() if len(own) == max(map(len, days.values()))]
+
+
+def first_ambiguous(texts: list[str], orders: list[str]) -> str:
+    return next((text for text in texts if len({parse_date(text, order) for order in orders} - {None}) > 1), "")
 
 
 def _day(text: str, order: str) -> date:
     if re.fullmatch(r"[0-9]{8}", text):
         text = f"{text[:4]}-{text[4:6]}-{text[6:]}"
+    elif re.fullmatch(r"[0-9]{6}", text):
+        text = f"{text[:2]}-{text[2:4]}-{text[4:]}"
     first, second, third = re.findall(r"[^-/., ]+", _FILLER.sub(" ", _WEEKDAY.sub("", text)))
-    if len(first) == 4 and first.isdigit():
+    if first.isdigit() and (len(first) == 4 or order == "ymd"):
         year, month, day = first, second, third
     elif first.isalpha() or (order == "mdy" and second.isdigit()):
         month, day, year = first, second, third

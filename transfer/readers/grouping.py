@@ -1,19 +1,25 @@
 """Which rows of a sheet make up one session, and on what day and game."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
 from datetime import date, datetime, time
 from itertools import groupby, pairwise
-from operator import itemgetter
+from math import isclose
 from typing import NamedTuple
 
-from core.messages import Refusal, gettext_noop
-from transfer.readers import cells, columns, dates
+from core.messages import Phrase, Refusal, gettext_noop
+from core.names import name_key
+from transfer.readers import cells, dates, headers
+from transfer.readers.columns import Table
 from transfer.readers.plays import UNTIL_REPEAT, Options, Reading, digest
 
 PARALLEL_FROM = 4
 """This many rows with nothing to part them could be two tables."""
+
+ABOVE = gettext_noop("It stands above the header.")
+TOTALS = gettext_noop("This row of totals was left out.")
+HEADER = gettext_noop("It repeats the header.")
+OUTSIDE = gettext_noop("It has nothing in the columns that are read.")
+Moments = dict[str, date | datetime | Refusal]
 
 
 class Line(NamedTuple):
@@ -25,56 +31,116 @@ class Line(NamedTuple):
     when: str
     game: str
     block: int  # How many empty rows there are above it.
+    fault: Refusal | None = None  # Why its session cannot be read.
 
 
-def lines_of(reading: Reading, rows: list[list[str]], table: columns.Table) -> list[Line]:
-    used = itemgetter(0, *(index for index, role in enumerate(table.roles) if role != "ignore"))
-    width, header = len(table.headers), rows[table.header_row]
-    ends_with_results = table.roles[len(header) - 1] == "results"
-    heading = Heading(reading, table)
+Runs = list[tuple[tuple, list[Line]]]
+
+
+def lines_of(reading: Reading, table: Table, absent: str | None) -> list[Line]:
+    """The rows of results. Every other row is empty, or gets its reason in `table.left_out`."""
+    rows, top, width = table.rows, table.header_row, len(table.columns)
+    used = [column.index for column in table.columns if column.role != "ignore"]
+    results = [column.index for column in table.having("results")]
+    header, heading = rows[top] if top >= 0 else None, Heading(table)
+    if not table.layout:
+        return []
+    table.left_out |= {number: ABOVE for number, row in enumerate(rows[: max(top, 0)], 1) if any(row)}
     lines: list[Line] = []
-    block = 0
-    for number, given in enumerate(rows[table.header_row + 1 :], table.header_row + 2):
+    block, foreign, ended = 0, 0, False
+    for number, given in enumerate(rows[top + 1 :], top + 2):
         row = given + [""] * (width - len(given)) if len(given) < width else given
-        if given == header or not any(used(row)[1:]):
+        if absent:
+            row = ["" if index in results and cell == absent else cell for index, cell in enumerate(row)]
+        if given == header:
+            table.left_out[number], block, foreign = HEADER, block + 1, 0
+        elif cells.is_rule(map(row.__getitem__, used)):
+            table.left_out |= {number: OUTSIDE} if not cells.is_rule(row) else {}
             block += 1
-        elif heading.take(number, row):
-            lines.append(Line(number, row, *heading.parts, block))
-            if ends_with_results and len(given) > len(header) and (stray := row[len(header)]):
-                reading.refuse(
-                    number, Refusal(gettext_noop("“%(text)s” stands in a column with no header."), text=stray[:40])
-                )
-    if heading.columns and table.layout != "players" and lines and heading.bare == [lines[-1].number]:
-        text = gettext_noop("The last row has no date or game. If it holds totals, write Total in its first cell.")
-        reading.refuse(lines[-1].number, Refusal(text))
+        elif heading.is_summary(row):
+            table.left_out[number], block, ended = TOTALS, block + 1, True
+        else:
+            foreign = foreign or number * heading.is_header(row)
+            bare = not heading.take(number, row)
+            fault = _fault(table, row, foreign, bare and ended and table.layout != "players")
+            lines.append(Line(number, row, *heading.parts, block, fault))
+            ended = ended and bare
+    _check_the_end(table, lines, heading)
+    for reason in ABOVE, TOTALS, OUTSIDE:
+        if numbers := [number for number, why in table.left_out.items() if why == reason]:
+            listed = ", ".join(map(str, numbers[:20])) + "…" * (len(numbers) > 20)
+            text = gettext_noop("Rows left out: %(rows)s. %(reason)s")
+            reading.notices.append(reading.remark(0, text, rows=listed, reason=Phrase(reason)))
     if heading.borrowing:
         text = gettext_noop("Here and below, an empty date or game is taken from the row above.")
         reading.notices.append(reading.remark(heading.borrowing[0], text))
     return lines
 
 
+def _fault(table: Table, row: list[str], foreign: int, below_totals: bool) -> Refusal | None:
+    if foreign:
+        return Refusal(gettext_noop("Row %(row)s is another header. Import each table by itself."), row=foreign)
+    if below_totals:
+        return Refusal(gettext_noop("It stands below the totals, and has no date or game."))
+    after = len(table.rows[table.header_row]) if table.header_row >= 0 else 0
+    beside_results = 0 < after < len(row) and row[after] and table.columns[after - 1].role == "results"
+    if beside_results and not any(column.chosen for column in table.columns[after : after + 1]):
+        return Refusal(gettext_noop("“%(text)s” stands in a column with no header."), text=row[after][:40])
+    return None
+
+
+def _check_the_end(table: Table, lines: list[Line], heading: "Heading") -> None:
+    """Totals may have no label. They add up, or are suspected for being the only rows without a date, and the last."""
+    bare = len(heading.bare)
+    if table.layout == "players" or not bare or heading.bare[-1] != lines[-1].number:
+        return
+    scores = [[cells.as_number(line.cells[each.index]) or 0 for line in lines] for each in table.having("results")]
+    if len(lines) > 2 and any(map(any, scores)) and all(isclose(sum(each[:-1]), each[-1]) for each in scores):
+        table.left_out[lines.pop().number] = TOTALS
+    elif heading.columns and heading.bare[0] == lines[-bare].number and (bare == 1 or bare < min(5, len(lines) - 1)):
+        text = gettext_noop("The last row has no date or game. If it holds totals, write Total in its first cell.")
+        lines[-bare:] = [line._replace(fault=Refusal(text)) for line in lines[-bare:]]
+
+
 class Heading:
     """The session, date and game that hold for the current row, where merged or empty cells repeat those above."""
 
-    def __init__(self, reading: Reading, table: columns.Table) -> None:
-        self.reading = reading
-        self.session, self.day, self.time, self.game = map(table.having, ("session", "played_at", "time", "game"))
+    def __init__(self, table: Table) -> None:
+        roles = ("session", "table"), ("played_at",), ("time",), ("game",)
+        self.session, self.day, self.time, self.game = ([each.index for each in table.having(*own)] for own in roles)
         self.columns = self.session + self.day + self.time + self.game
+        self.headers = {index: name_key(table.columns[index].header) for index in self.day + self.game}
+        self.labels = [each.index for each in table.columns if each.role not in ("results", "notes", "location")][:8]
+        self.names = {each.index for each in table.having("player", "winner", "loser", "finisher")}
         self.above = dict.fromkeys(self.columns, "")
         self.parts = "", "", ""
         self.last: list[str] = []
         self.bare: list[int] = []  # The rows that state none of the three.
         self.borrowing: list[int] = []  # The rows that take their date or game from above.
 
+    def is_summary(self, row: list[str]) -> bool:
+        """It has a label such as Total or Wins, and no date. Where a name could stand, only Total will do."""
+        if any(row[index][:1].isdigit() or dates.looks_like_date(row[index]) for index in self.day):
+            return False
+        texts = [(index, row[index]) for index in self.labels if row[index]]
+        return any(
+            headers.is_summary(text) and (headers.meaning(text).role if index in self.names else position == 0)
+            for position, (index, text) in enumerate(texts)
+        )
+
+    def is_header(self, row: list[str]) -> bool:
+        return any(
+            header and name_key(row[index]) == header
+            for index, header in self.headers.items()
+            if row[index][:1].isalpha()
+        )
+
     def take(self, number: int, row: list[str]) -> bool:
-        """Move on to a row. False if it holds totals."""
+        """Move on to a row. False if it states none of the three."""
         texts, above = [row[index] for index in self.columns], self.above
         if texts == self.last and any(texts):
             return True
-        own = {index: text for index, text in zip(self.columns, texts) if text}
-        if len(own) < 2 and columns.is_total(next(iter(own.values()), row[0])):
-            self.reading.notices.append(self.reading.remark(number, gettext_noop("This row of totals was left out.")))
-            return False
+        own = {index: text for index, text in zip(self.columns, texts) if text and text not in cells.DITTO}
         if not own:
             self.bare.append(number)
         if any(above[index] and index not in own for index in self.day + self.game):
@@ -87,74 +153,119 @@ class Heading:
             for part in (self.session, self.day + self.time, self.game)
         )
         self.last, self.parts = texts, (session, when, cells.plain(game))
-        return True
+        return bool(own) or not self.columns
 
 
-def moments_of(reading: Reading, lines: list[Line], options: Options) -> dict[str, date | datetime]:
-    """What each spelling of a date in the sheet means. One order of day and month holds for all."""
+def moments_of(reading: Reading, lines: list[Line], options: Options) -> Moments:
+    """What each spelling of a date in the sheet means, or why it means nothing. One order holds for all."""
     first_rows = {line.when: line.number for line in reversed(lines)}
     texts = sorted(filter(None, first_rows), key=first_rows.__getitem__)
-    unusual = [text for text in texts if not text[:4].isdigit()]
-    order = options.date_order or dates.shown_order(unusual)
-    if not order and (unclear := next(filter(dates.is_ambiguous, unusual), "")):
-        text = gettext_noop("In “%(text)s”, does the day or the month come first?")
-        reading.ask("date_order", first_rows[unclear], text, dates.ORDERS, text=unclear)
-    moments = {}
+    order, *others = orders = [options.date_order] if options.date_order else dates.fitting_orders(texts)
+    if others and (unclear := dates.first_ambiguous(texts, orders)):
+        text = gettext_noop("In “%(text)s”, which comes first: the day, the month or the year?")
+        reading.ask("date_order", first_rows[unclear], text, orders, text=unclear)
+    moments: Moments = {}
     for text in texts:
         try:
-            moments[text] = dates.require_date(text, order or "dmy")
+            moments[text] = dates.require_date(text, order)
         except Refusal as refusal:
-            reading.refuse(first_rows[text], refusal)
+            moments[text] = refusal
     # Programs write a date alone as midnight.
-    if all(isinstance(moment, datetime) and moment.timetz() == time() for moment in moments.values()):
-        moments = {text: date(moment.year, moment.month, moment.day) for text, moment in moments.items()}
+    times = {text: moment for text, moment in moments.items() if isinstance(moment, date)}
+    if all(isinstance(moment, datetime) and moment.timetz() == time() for moment in times.values()):
+        moments |= {text: date(moment.year, moment.month, moment.day) for text, moment in times.items()}
     if "" in first_rows:
-        if options.date:
-            moments[""] = dates.require_date(options.date, options.date_order or "dmy")
-        else:
+        if not options.date:
             reading.ask("date", first_rows[""], gettext_noop("There is no date. On what day was this played?"))
+        moments[""] = dates.require_date(options.date, order) if options.date else datetime.now(options.zone).date()
     return moments
 
 
-def by_number(reading: Reading, lines: list[Line], moments: dict[str, date | datetime]) -> list[list[Line]]:
-    """Group by session number. Numbers may start afresh each day or each game."""
-    days = {text: moment.toordinal() for text, moment in moments.items()}
+def sessions_of(
+    reading: Reading, table: Table, lines: list[Line], moments: Moments, options: Options
+) -> list[list[Line]]:
+    if table.layout != "players":
+        return [[line] for line in lines]
+    names = table.having("player")[0].index
+    if not table.having("session", "table"):
+        runs = groupby(lines, lambda line: (line.block, moments[line.when], digest(line.game)))
+        return [each for _, run in runs for each in _tables(reading, list(run), names, options.table_size)]
+    runs = _numbered_runs(lines, moments)
+    return (
+        _sittings(reading, runs, names, options.table_size) if table.having("table") else list(_joined(runs).values())
+    )
+
+
+def _numbered_runs(lines: list[Line], moments: Moments) -> Runs:
+    """Each stretch of rows with one number, day and game. Numbers may start afresh each day or each game."""
+    days = {text: moment.toordinal() if isinstance(moment, date) else text for text, moment in moments.items()}
     numbers = {text: re.sub(r"[.,]0+\b", "", text).casefold() for text in {line.session for line in lines}}
-    keys = [(numbers[line.session], days.get(line.when), digest(line.game)) for line in lines]
-    groups: dict[object, list[Line]] = {}
-    for key, line in zip(keys, lines):
-        groups.setdefault(key, []).append(line)
-    for (before, _), (key, line) in pairwise(zip(keys, lines)):
-        if before[0] == key[0] and before != key and 1 in (len(groups[before]), len(groups[key])):
+    keyed = groupby(lines, lambda line: (numbers[line.session], days[line.when], digest(line.game)))
+    runs: Runs = [(key, list(run)) for key, run in keyed]
+    sizes = {key: len(group) for key, group in _joined(runs).items()}
+    for (before, earlier), (key, run) in pairwise(runs):
+        if before[0] == key[0] and 1 in (sizes[before], sizes[key]):
             text = gettext_noop("Session “%(session)s” has another date or game here than in the row above.")
-            reading.refuse(line.number, Refusal(text, session=line.session[:40]))
-    return list(groups.values())
+            run[0] = run[0]._replace(fault=Refusal(text, session=run[0].session[:40]))
+            text = gettext_noop("Its session goes on in row %(row)s, which cannot be read.")
+            earlier[-1] = earlier[-1]._replace(fault=earlier[-1].fault or Refusal(text, row=run[0].number))
+    return runs
 
 
-def by_table(
-    reading: Reading, lines: list[Line], moments: dict[str, date | datetime], names: int, size: str
-) -> Iterator[list[Line]]:
-    """Group rows that have no session number. `names` is the column of the players."""
-    for _, together in groupby(lines, lambda line: (line.block, moments.get(line.when), digest(line.game))):
-        run = list(together)
-        if not size and len(run) >= PARALLEL_FROM:
-            text = gettext_noop("Rows %(first)s to %(last)s could be one table or several. How many sat at a table?")
-            reading.ask("table_size", run[0].number, text, first=run[0].number, last=run[-1].number)
-        elif size == UNTIL_REPEAT:
-            seated: Counter[str] = Counter()
-            start = 0
-            for index, line in enumerate(run):
-                if seated[name := digest(line.cells[names])]:
-                    yield run[start:index]
-                    seated, start = Counter(), index
-                seated[name] += 1
-            yield run[start:]
-        elif not size or len(run) <= int(size):
-            yield run
-        elif len(run) % int(size):
-            text = gettext_noop(
-                "Rows %(first)s to %(last)s do not divide into tables of %(size)s. Put an empty row between tables."
-            )
-            reading.refuse(run[0].number, Refusal(text, first=run[0].number, last=run[-1].number, size=size))
-        else:
-            yield from (run[start : start + int(size)] for start in range(0, len(run), int(size)))
+def _joined(runs: Runs) -> dict[tuple, list[Line]]:
+    groups: dict[tuple, list[Line]] = {}
+    for key, run in runs:
+        groups.setdefault(key, []).extend(run)
+    return groups
+
+
+def _sittings(reading: Reading, runs: Runs, names: int, size: str) -> list[list[Line]]:
+    """A table that returns is a new session, on an evening when joining any table's rows would seat someone twice."""
+    joined = _joined(runs)
+    repeats = {key[1] for key, group in joined.items() if len(_until_repeat(group, names)) > 1}
+    scattered = {key[1] for key, run in runs if len(run) == 1}  # The rows are in another order, such as by player.
+    groups = []
+    for key, run in runs:
+        if key[1] in repeats - scattered:
+            groups += _until_repeat(run, names)
+        elif run[0] is (whole := joined[key])[0]:
+            if len(whole) == len(run) or key[1] in scattered:
+                groups.append(whole)
+                continue
+            if not size:
+                text = gettext_noop(
+                    "Table “%(table)s” returns here, in the same session or a new one. How many sat at a table?"
+                )
+                reading.ask("table_size", whole[len(run)].number, text, table=run[0].session[:40])
+            groups += _tables(reading, whole, names, size)
+    return sorted(groups, key=lambda group: group[0].number)
+
+
+def _until_repeat(run: list[Line], names: int) -> list[list[Line]]:
+    tables: list[list[Line]] = [[]]
+    seated: set[str] = set()
+    for line in run:
+        if (name := digest(line.cells[names])) in seated and name_key(line.cells[names]) not in cells.STRANGERS:
+            tables.append([])
+            seated = set()
+        tables[-1].append(line)
+        seated.add(name)
+    return tables
+
+
+def _tables(reading: Reading, run: list[Line], names: int, size: str) -> list[list[Line]]:
+    """Part rows that nothing else does. `names` is the column of the players."""
+    first, last = run[0].number, run[-1].number
+    if not size and len(run) >= PARALLEL_FROM:
+        text = gettext_noop("Rows %(first)s to %(last)s could be one table or several. How many sat at a table?")
+        reading.ask("table_size", first, text, first=first, last=last)
+    if size == UNTIL_REPEAT or (not size and len(run) >= PARALLEL_FROM):
+        return _until_repeat(run, names)
+    if not size or len(run) <= int(size):
+        return [run]
+    if len(run) % int(size):
+        text = gettext_noop(
+            "Rows %(first)s to %(last)s do not divide into tables of %(size)s. Put an empty row between tables."
+        )
+        return [[run[0]._replace(fault=Refusal(text, first=first, last=last, size=size))]]
+    return [run[start : start + int(size)] for start in range(0, len(run), int(size))]

@@ -13,6 +13,7 @@ from core.messages import Phrase, Refusal, gettext_noop
 from core.names import name_key, tidy
 from matches import records as r
 from matches.results import GameRules
+from transfer.readers.columns import Table
 
 MAX_BYTES = 100_000_000
 MAX_UNPACKED = 500_000_000
@@ -91,15 +92,6 @@ class Play:
     settled: bool = False  # The site's own export says how it was scored; other plays go through `scoring.settle`.
 
 
-class Preview(NamedTuple):
-    """A sheet's layout, each column's header and role, and the first rows."""
-
-    layout: str
-    headers: list[str]
-    roles: list[str]
-    rows: list[list[str]]
-
-
 @dataclass
 class Reading:
     plays: list[Play] = field(default_factory=list)
@@ -109,7 +101,9 @@ class Reading:
     questions: list[Question] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)  # One for each play that cannot be a session.
     notices: list[Remark] = field(default_factory=list)
-    previews: list[Preview] = field(default_factory=list)
+    previews: list[Table] = field(default_factory=list)
+    tabs: list[str] = field(default_factory=list)  # The names of the sheets that a workbook offers.
+    tabs_read: list[str] = field(default_factory=list)
     file: str = ""  # The one being read.
     skips_bad_rows: bool = False
     _people: dict[str, int] = field(default_factory=dict)
@@ -142,8 +136,11 @@ class Reading:
             self.refuse(row, refusal)
 
     def ask(self, option: str, row: int, text: str, choices: Iterable[str] = (), /, **values: object) -> None:
-        if all(question.option != option for question in self.questions):
-            self.questions.append(Question(option, self.remark(row, text, **values), tuple(choices)))
+        """Each option is asked once, but for that of columns, which is answered for each."""
+        remark = self.remark(row, text, **values)
+        asked = [each.remark.phrase for each in self.questions if each.option == option]
+        if not asked or (option == "column" and remark.phrase not in asked):
+            self.questions.append(Question(option, remark, tuple(choices)))
 
     def add(self, plays: list[Play], newest_first: bool = False) -> None:
         """Take one source's plays, oldest first. `newest_first` settles the order where the dates do not."""

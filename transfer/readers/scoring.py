@@ -32,15 +32,23 @@ def propose(records: list[r.Record]) -> GameRules:
                 votes["scores"] += any(seat.score for seat in seats)
             else:
                 votes["apart"] += 1
-                scores, winners = _merits(sides, r.HIGHEST), _winners(sides)
-                merits = {r.HIGHEST: scores, r.LOWEST: [-score for score in scores]}
-                fitting = [way for way in DIRECTIONS if _scores_decide(sides, merits[way], winners)]
-                votes.update(fitting or [r.PLACES if _ranks(sides) else r.OUTCOME])
+                votes.update(agreeing(record) or [r.PLACES if _ranks(sides) else r.OUTCOME])
     if votes["together"] > votes["apart"]:
         return GameRules(r.COOPERATIVE, r.OUTCOME)
     if votes[r.HIGHEST] or votes[r.LOWEST] or votes["scores"]:
         return GameRules(scoring=max(DIRECTIONS, key=votes.__getitem__))
     return GameRules(scoring=max((r.HIGHEST, r.OUTCOME, r.PLACES), key=votes.__getitem__))
+
+
+def agreeing(record: r.Record) -> list[str] | None:
+    """The directions of scoring that its winners or places bear out. None unless it has both those and all scores."""
+    if not any(seat.outcome or seat.place for seat in record.seats) or len(sides := sides_of(record.seats)) < 2:
+        return None
+    scores, winners = _merits(sides, r.HIGHEST), _winners(sides)
+    if not scores or len(winners) == len(sides):
+        return None
+    merits = {r.HIGHEST: scores, r.LOWEST: [-score for score in scores]}
+    return [way for way in DIRECTIONS if _scores_decide(sides, merits[way], winners)]
 
 
 def settle(record: r.Record, rules: GameRules) -> str:

@@ -1,173 +1,138 @@
-"""Spreadsheets in their four layouts, the site's own export among them."""
+"""A spreadsheet into plays: the one interpreter of a sheet's plan, for the site's own export too."""
 
 import re
-from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Any
 
 from core.messages import Refusal, gettext_noop
 from core.names import name_key
 from matches import records as r
 from matches.results import GameRules
-from transfer.readers import cells, columns, grouping
+from transfer.readers import cells, frames, grouping, questions, roles
+from transfer.readers.columns import Rows, Table, row_key
 from transfer.readers.grouping import Line
-from transfer.readers.plays import Options, Play, Preview, Reading, check_count, check_seats, digest, in_zone
-from transfer.readers.scoring import reads_like_places
+from transfer.readers.plays import Options, Play, Reading, check_count, check_seats, digest, in_zone
+from transfer.readers.seats import Seating, Side, Unclear, chairs_of
 
-NEARLY_ALL = 0.8
-PREVIEW_ROWS = 3
-
-
-@dataclass
-class Chair:
-    """The columns in which a row keeps one seat."""
-
-    name: int
-    role: str
-    parts: dict[str, int] = field(default_factory=dict)
+OF_THE_PLAN = {"column", "sessions_in", "names_in_a_cell", "guest", "scoring", "decimal_mark", "table_size"}
+"""While one of these is asked, a row that cannot be read may be no fault of the row's."""
 
 
-def read(reading: Reading, rows: list[list[str]], options: Options) -> None:
-    table = columns.detect(rows, options.column)
-    first = [row for row in rows[table.header_row + 1 : table.header_row + 50] if row][:PREVIEW_ROWS]
-    reading.previews.append(Preview(table.layout, table.headers, table.roles, first))
-    if not (chairs := _chairs(reading, table)):
+def read(reading: Reading, rows: Rows, options: Options) -> None:
+    """With questions open, the plays are as the proposal would have them, to be shown and not stored."""
+    table = _plan(reading, rows, options)
+    lines = grouping.lines_of(reading, table, absent="0" if options.zero == "absent" else None)
+    if not table.having("game_scoring"):
+        questions.ask_about_names(reading, table, lines, options)
+    try:
+        seating = Seating(reading, table, chairs_of(table), options)
+    except Unclear as unclear:
+        if all(question.option != "names_in_a_cell" for question in reading.questions):  # Its answer may settle this.
+            reading.ask("column", table.header_row + 1, unclear.phrase.text, **unclear.phrase.values)
         return
-    if unused := [header for header, role in zip(table.headers, table.roles) if header and role == "ignore"]:
-        text = gettext_noop("Columns left out: %(headers)s.")
-        reading.notices.append(reading.remark(0, text, headers=", ".join(unused)[:500]))
-    lines = grouping.lines_of(reading, rows, table)
+    if not options.zero:
+        questions.ask_about_zeros(reading, table, lines)
     if not options.game and (nameless := next((line for line in lines if not line.game), None)):
         reading.ask("game", nameless.number, gettext_noop("No game is named. Which game was this?"))
     moments = grouping.moments_of(reading, lines, options)
-    if table.layout != "players":
-        groups = [[line] for line in lines]
-    elif table.having("session"):
-        groups = grouping.by_number(reading, lines, moments)
-    else:
-        groups = list(grouping.by_table(reading, lines, moments, chairs[0].name, options.table_size))
+    groups = grouping.sessions_of(reading, table, lines, moments, options)
     check_count(len(groups))
+    sheet = Sheet(reading, table, seating, options, groups)
+    plays = [play for group in groups if (play := sheet.play(group, moments[group[0].when]))]
+    if not seating.own:
+        questions.cross_check(reading, plays, options)
+    reading.add(plays)
 
-    sheet = Sheet(reading, table, chairs, options)
-    sheet.settle_numbers(groups)
-    if not reading.questions:
-        plays = (sheet.play(group, moments[group[0].when]) for group in groups if group[0].when in moments)
-        reading.add([play for play in plays if play])
+
+def _plan(reading: Reading, rows: Rows, options: Options) -> Table:
+    frames.check_no_crosstable(rows)
+    if options.sessions_in != "rows" and (turned := frames.turned(rows)):
+        rows = turned
+        if not options.sessions_in:
+            text = gettext_noop(
+                "It seems to have a row for each player and a column for each session. Which are the sessions?"
+            )
+            reading.ask("sessions_in", 0, text, frames.DIRECTIONS)
+    fixed = {}
+    for index, row in enumerate(rows if options.fixes else ()):
+        if fix := options.fixes.get(key := row_key(row)):
+            width = max(len(row), *(int(column) + 1 for column in fix))
+            rows[index] = [fix.get(str(n), row[n] if n < len(row) else "") for n in range(width)]
+            fixed[index + 1] = key
+    table = roles.propose(reading.file, rows, options)
+    table.fixed = fixed
+    reading.previews.append(table)
+    for column in table.columns:
+        if column.doubt:
+            reading.ask("column", table.header_row + 1, column.doubt.text, **column.doubt.values)
+    if unused := [each.label for each in table.having("ignore") if each.header or each.texts]:
+        text = gettext_noop("Columns left out: %(headers)s.")
+        reading.notices.append(reading.remark(0, text, headers=", ".join(unused)[:500]))
+    return table
 
 
 def check_assigned(reading: Reading, options: Options) -> None:
     """A header that is given a role must be in one of the sheets."""
-    headers = {name_key(header): header for preview in reading.previews for header in preview.headers if header}
-    for _, header in options.column if headers else ():
+    headers = {name_key(header): header for table in reading.previews for header in table.headers if header}
+    for _, header in options.column if reading.previews else ():
         if name_key(header) not in headers and not re.fullmatch(r"#[0-9]+", header):
             text = gettext_noop("There is no column “%(name)s”. The headers are: %(headers)s.")
             raise Refusal(text, name=header, headers=", ".join(headers.values())[:500])
 
 
-def _chairs(reading: Reading, table: columns.Table) -> list[Chair]:
-    """Pair each column of names with its columns of results. Empty, with a question asked, if that is unclear."""
-
-    def unclear(text: str, among: list[int]) -> list[Chair]:
-        headers = ", ".join(filter(None, (table.headers[index] for index in among)))[:500]
-        reading.ask("column", table.header_row + 1, text, headers=headers)
-        return []
-
-    everything = list(range(len(table.headers)))
-    if not table.layout:
-        return unclear(
-            gettext_noop("Which columns hold the players and their results? There are: %(headers)s."), everything
-        )
-    rivals = gettext_noop("These columns seem to hold the same thing: %(headers)s. Which one counts?")
-    for role in ("played_at", "time", "game"):
-        if len(table.having(role)) > 1:
-            return unclear(rivals, table.having(role))
-    if table.layout == "columns":
-        return [Chair(index, "results", {"score": index}) for index in table.having("results")]
-    names = table.having("player") or table.having("winner", "finisher", "loser")
-    chairs = [Chair(index, table.roles[index]) for index in names]
-    by_seat = {table.seat_number(chair.name): chair for chair in chairs}
-    for role in r.SEAT_FIELDS:
-        found = table.having(role)
-        seats = {table.seat_number(index): index for index in found}
-        if len(found) == len(chairs):
-            pairs = list(zip(chairs, found))
-        elif len(seats) == len(found) and seats.keys() <= by_seat.keys():
-            pairs = [(by_seat[seat], index) for seat, index in seats.items()]
-        elif table.layout == "duels" and len(found) == 1:
-            pairs = []  # One result for the match, such as 3-1. It counts only if it says that it was a draw.
-        elif len(chairs) == 1:
-            return unclear(rivals, found)
-        else:
-            return unclear(gettext_noop("Whose results are in these columns: %(headers)s?"), found)
-        for chair, index in pairs:
-            chair.parts[role] = index
-    if table.having("player") and not table.having("score", "place", "outcome", "winner"):
-        return unclear(gettext_noop("Which column holds the scores or places? There are: %(headers)s."), everything)
-    return chairs
-
-
 class Sheet:
     """Turns groups of rows into plays."""
 
-    def __init__(self, reading: Reading, table: columns.Table, chairs: list[Chair], options: Options) -> None:
-        self.reading, self.table, self.chairs, self.options = reading, table, chairs, options
-        self.at = {role: index for index, role in reversed(list(enumerate(table.roles)))}
-        self.own = "game_scoring" in self.at
-        self.mark = options.decimal_mark
+    def __init__(
+        self, reading: Reading, table: Table, seating: Seating, options: Options, groups: list[list[Line]]
+    ) -> None:
+        self.reading, self.seating, self.options = reading, seating, options
+        self.at, self.own, self.source = seating.at, seating.own, f"sheet {len(reading.previews)}"
+        where = [chair.parts["score"] for chair in seating.chairs if "score" in chair.parts]
+        scores = where + [column.index for column in table.having("winner_score", "loser_score")]
+        rows = {line.cells[index]: line.number for group in groups[::-1] for line in group[::-1] for index in scores}
+        if self.own and not any("," in text for text in rows):  # Or a spreadsheet has saved it anew.
+            seating.mark = "point"
+        seating.mark = seating.mark or questions.decimal_mark(reading, rows)
         # With nothing else to tell who won, the score cells may hold places or outcomes.
-        self.scores_only = not table.having("place", "outcome", "winner", "finisher")
-        self.teams = [role for role in ("winner", "loser") if table.layout == "duels" and len(table.having(role)) > 1]
-        self.results: dict[str, dict[str, Any]] = {}
-        self.source = f"sheet {len(reading.previews)}"
+        self.scores_only = not table.having("place", "outcome", "winner", "finisher", "result")
+        self.scored = questions.games_of_scores(reading, groups, where, options) if self.scores_only else set()
+        self.provisional = any(question.option in OF_THE_PLAN for question in reading.questions)
 
-    def settle_numbers(self, groups: list[list[Line]]) -> None:
-        """Find the decimal mark, and ask about it or about scores that read like places."""
-        where = [chair.parts["score"] for chair in self.chairs if "score" in chair.parts]
-        rows = {line.cells[index]: line.number for group in groups[::-1] for line in group[::-1] for index in where}
-        as_exported = self.own and not any("," in text for text in rows)  # A spreadsheet may have saved it anew.
-        self.mark = "point" if as_exported else self.mark or cells.shown_mark(rows)
-        if not self.mark and (unclear := min(filter(cells.has_unclear_mark, rows), key=rows.__getitem__, default="")):
-            text = gettext_noop("“%(text)s” could have thousands or decimals. What is the decimal mark in this file?")
-            self.reading.ask("decimal_mark", rows[unclear], text, cells.MARKS, text=unclear[:40])
-        if self.options.scoring or not self.scores_only:
-            return
-        places = {text: cells.as_place(text) for text in rows if text not in cells.NOTHING}
-        results = [[line.cells[i] for line in group for i in where if line.cells[i] in places] for group in groups]
-        tables = [(group, texts) for group, texts in zip(groups, results) if len(texts) > 1]
-        alike = [(group, texts) for group, texts in tables if reads_like_places([places[text] for text in texts])]
-        if alike and len(alike) >= NEARLY_ALL * len(tables):
-            group, texts = alike[0]
-            text = gettext_noop("Nearly all results read like “%(text)s”. Are they places or scores?")
-            choices = (r.PLACES, r.HIGHEST, r.LOWEST)
-            self.reading.ask("scoring", group[0].number, text, choices, text=", ".join(texts)[:40])
-
-    def play(self, group: list[Line], moment: date | datetime) -> Play | None:
+    def play(self, group: list[Line], moment: date | datetime | Refusal) -> Play | None:
         """The play in these rows, or None with its problem listed."""
-        line = group[0]
+        line = first = group[0]
+        scoring = "" if self.options.scoring == r.PLACES and digest(first.game) in self.scored else self.options.scoring
         try:
-            record = self._record(line, moment)
-            seated: set[int] = set()
+            if isinstance(moment, Refusal):
+                raise moment
+            record = self._record(first, moment, scoring)
+            sides: list[Side] = []
             for line in group:
-                for seat in self._seats(line.cells):
-                    if seat.player in seated:
-                        name = self.reading.people[seat.player].name
-                        raise Refusal(gettext_noop("%(name)s is in this session twice."), name=name)
-                    if seat.player is not None:
-                        seated.add(seat.player)
-                    record.seats.append(seat)
-                check_seats(len(record.seats))
-            if "winner" in self.at and self.chairs[0].role in ("player", "results"):
-                self._mark_winners(record.seats, [line.cells[self.at["winner"]] for line in group])
+                if line.fault:
+                    raise line.fault
+                sides += (new := self.seating.sides(line.cells, len(sides), scoring * self.scores_only))
+                for side in new:
+                    self._seat(record, side.seats)
+            self.seating.decide(sides, [line.cells for line in group])
         except Refusal as refusal:
-            self.reading.refuse(line.number, refusal)
+            if not self.provisional:
+                self.reading.reject(line.number, refusal.with_traceback(None))
             return None
         if "notes" in self.at and (self.own or self.options.comments):
             notes = dict.fromkeys(cells.plain(line.cells[self.at["notes"]]) for line in group)
             record.notes = "\n".join(filter(None, notes))
-        content = self.reading.content_of(record, moment.isoformat() if line.when else "")
-        return Play(self.reading.file, group[0].number, record, (), content, self.source, self.at, self.own)
+        content = self.reading.content_of(record, moment.isoformat() if first.when else "")
+        return Play(self.reading.file, first.number, record, (), content, self.source, self.at, self.own)
 
-    def _record(self, line: Line, moment: date | datetime) -> r.Record:
+    def _seat(self, record: r.Record, seats: list[r.Seat]) -> None:
+        for seat in seats:
+            if seat.player is not None and any(seat.player == other.player for other in record.seats):
+                name = self.reading.people[seat.player].name
+                raise Refusal(gettext_noop("%(name)s is in this session twice."), name=name)
+            record.seats.append(seat)
+            check_seats(len(record.seats))
+
+    def _record(self, line: Line, moment: date | datetime, scoring: str) -> r.Record:
         def cell(role: str) -> str:
             return line.cells[self.at[role]] if role in self.at else ""
 
@@ -178,72 +143,10 @@ class Sheet:
                 cells.choice(cell("game_scoring"), r.SCORINGS, r.HIGHEST),
                 cells.flag(cell("game_rated") or "yes"),
             )
-        elif self.options.scoring:
-            rules = GameRules(scoring=self.options.scoring)
+        elif scoring:
+            rules = GameRules(scoring=scoring)
         details = {name: cell(name) for name in r.DETAILS if name in self.at and name != "notes"}
-        game = self.reading.title(line.game or self.options.game, rules)
+        game = self.reading.title(line.game or self.options.game or "?", rules)
         return r.build(
             cells.values(details) | {"game": game, "played_at": in_zone(moment, self.options.zone), "seats": []}
         )
-
-    def _seats(self, row: list[str]) -> list[r.Seat]:
-        seats = []
-        for position, chair in enumerate(self.chairs, 1):
-            name = row[chair.name]
-            given = {role: row[index] for role, index in chair.parts.items() if row[index]}
-            seat: dict[str, Any] = {"player": None}
-            if given.get("role", r.PLAYER).casefold() == r.PLAYER:
-                if name in cells.NOTHING and not (self.own and name):
-                    if result := next(
-                        (text for text in given.values() if text not in cells.NO and text != r.PLAYER), ""
-                    ):
-                        raise Refusal(gettext_noop("The result “%(text)s” has no player's name."), text=result[:40])
-                    continue
-                name = self.table.headers[chair.name] if chair.role == "results" else name
-                seat["player"] = self.reading.person(cells.plain(name))
-            if "score" in given:
-                seat |= self._result(given.pop("score"))
-            if chair.role not in ("player", "results"):
-                seat |= self._rank(chair, position, row)
-            seats.append(r.build_seat(seat | cells.values(given) if given else seat))
-        return seats
-
-    def _result(self, text: str) -> dict[str, Any]:
-        """The score, place or outcome in a score cell."""
-        if text not in self.results:
-            scoring = self.options.scoring if self.scores_only else ""
-            if scoring == r.PLACES:
-                self.results[text] = {"place": cells.place(text)}
-            elif scoring == r.OUTCOME or text.casefold() in cells.OUTCOME_WORDS:
-                self.results[text] = {"outcome": cells.outcome(text)}
-            else:
-                self.results[text] = {"score": cells.score(text, self.mark)}
-        return self.results[text]
-
-    def _rank(self, chair: Chair, position: int, row: list[str]) -> dict[str, Any]:
-        """The result that a seat's column stands for."""
-        if self.table.layout != "duels":
-            return {"place": position}
-        drawn = any(cells.is_draw(row[self.at[role]]) for role in ("draw", "score", "outcome") if role in self.at) or (
-            "draw" in self.at and cells.flag(row[self.at["draw"]])
-        )
-        outcome = r.DRAW if drawn else r.WIN if chair.role == "winner" else r.LOSS
-        return {"outcome": outcome, "team": str(self.teams.index(chair.role) + 1) if len(self.teams) == 2 else ""}
-
-    def _mark_winners(self, seats: list[r.Seat], texts: list[str]) -> None:
-        """Read a Winner column that stands beside the players: it has names, or a mark in each winner's row."""
-        by_name = {digest(self.reading.people[seat.player].name): seat for seat in seats if seat.player is not None}
-        for index, text in enumerate(texts):
-            word = text.casefold()
-            if digest(text) in by_name:
-                by_name[digest(text)].outcome = r.WIN
-            elif cells.is_draw(text):
-                for seat in seats:
-                    seat.outcome = r.DRAW
-            elif len(texts) == len(seats) and (word in cells.YES or word in cells.OUTCOME_WORDS):
-                seats[index].outcome = cells.outcome(text)
-            elif word not in cells.NO:
-                for name in re.split(r"[,;&/+]| and | и ", text):
-                    if digest(name) not in by_name:
-                        raise Refusal(gettext_noop("The winner “%(text)s” is not among the players."), text=text[:40])
-                    by_name[digest(name)].outcome = r.WIN

@@ -9,10 +9,9 @@ from collections.abc import Iterable
 import chardet
 
 from core.messages import Refusal, gettext_noop
-from transfer.readers import columns
+from transfer.readers import headers
+from transfer.readers.columns import Rows
 from transfer.readers.plays import MAX_CELLS, MAX_ROWS
-
-Rows = list[list[str]]
 
 MAX_COLUMNS = 2000
 ENCODINGS = (
@@ -21,10 +20,10 @@ ENCODINGS = (
 )
 
 
-def decode(data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
+def decode(data: bytes, encoding: str | None = None) -> str:
+    encoding = encoding or chardet.detect(data, max_bytes=len(data) or 1, include_encodings=ENCODINGS)["encoding"]
     try:
-        return data.decode(encoding or "").replace("\0", "")  # Fixed-width exports pad with NUL.
+        return data.decode(encoding or "").replace("\0", "").removeprefix("\ufeff")  # Fixed-width exports pad with NUL.
     except (LookupError, UnicodeError):
         raise Refusal(
             gettext_noop("It is not a file that can be read. Save a spreadsheet as .xlsx or as “CSV UTF-8”.")
@@ -48,7 +47,7 @@ def from_text(text: str) -> Rows:
 def _fit(rows: Rows) -> tuple[int, int]:
     """How well a separator suits a file: the headers that it brings out, then the cells in rows of one width."""
     widths = Counter(len(row) for row in rows if len(row) > 1)
-    known = columns.known_headers([[cell.strip('" ') for cell in row[:MAX_COLUMNS]] for row in rows])
+    known = headers.count_known([[cell.strip('" ') for cell in row[:MAX_COLUMNS]] for row in rows])
     return known, max((width * count for width, count in widths.items()), default=0)
 
 

@@ -1,3 +1,4 @@
+import codecs
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable
 from dataclasses import fields
@@ -14,12 +15,27 @@ from matches.results import UNRATED
 from transfer.choices import ON_CORRECTIONS, ON_DUPLICATES, SKIP, Choices
 from transfer.importer import Job, Unfit
 from transfer.plan import TALLY, Plan, remark_on
-from transfer.readers import cells, columns, dates
-from transfer.readers.plays import MAX_BYTES, UNTIL_REPEAT, Options, Question, Remark, check_size
+from transfer.readers import cells, columns, dates, frames, questions
+from transfer.readers.plays import (
+    MAX_BYTES,
+    MAX_PROBLEMS,
+    NO_HEADER,
+    UNTIL_REPEAT,
+    Options,
+    Question,
+    Remark,
+    check_size,
+)
 
 LISTED = 50
 QUIET_SECONDS = 1
 ANSWERS = {"game": "NAME", "date": "YYYY-MM-DD", "table_size": f"N|{UNTIL_REPEAT}", "column": "ROLE=HEADER"}
+HINTS = {
+    **dict.fromkeys(("game", "date"), " If a column holds it, use --column ROLE=HEADER."),
+    "column": " A player's column has the role `results`, and `ignore` leaves one out.",
+    "guest": " If none is, use --guest none.",
+    "sheet": " Repeat it for several.",
+}
 
 
 def day(text: str) -> str:
@@ -34,9 +50,24 @@ def table_size(text: str) -> str:
 
 def column(text: str) -> tuple[str, str]:
     role, _, header = text.partition("=")
-    if role not in columns.ROLES or not header:
-        raise ArgumentTypeError(f"give ROLE=HEADER, where ROLE is one of: {', '.join(columns.ROLES)}")
+    if not columns.is_role(role) or not header:
+        raise ArgumentTypeError(
+            f"give ROLE=HEADER, where ROLE is one of: {', '.join(columns.ROLES)}, player:N, score:N"
+        )
     return role, header
+
+
+def header(text: str) -> str:
+    if text != NO_HEADER and not (text.isascii() and text.isdecimal() and int(text) > 0):
+        raise ArgumentTypeError(f"give a row's number, counted from 1, or {NO_HEADER}")
+    return text
+
+
+def encoding(text: str) -> str:
+    try:
+        return codecs.lookup(text).name
+    except LookupError:
+        raise ArgumentTypeError("give a name such as utf-8, cp1251 or cp1252") from None
 
 
 class Command(commands.Command):
@@ -49,11 +80,20 @@ class Command(commands.Command):
         add("--game", metavar="NAME", help="The game, for a sheet that names none.")
         add("--scoring", choices=r.SCORINGS, help="What a sheet's results are.")
         add("--date", type=day, metavar="DAY", help="The day (2024-03-04), for a sheet with no dates.")
-        add("--date-order", choices=dates.ORDERS, help="Whether 03/04 starts with the day or the month.")
+        add("--date-order", choices=dates.ORDERS, help="Whether 03/04 starts with the day, the month or the year.")
         add("--table-size", type=table_size, metavar=ANSWERS["table_size"], help="How many rows make a session.")
         add("--column", type=column, action="append", metavar=ANSWERS["column"], help="What a column holds.")
         add("--decimal-mark", choices=cells.MARKS, help="How to read 1,234 and 1.234.")
-        add("--sheet", metavar="NAME", help="Which sheet of a workbook to read.")
+        add("--sheet", action="append", metavar="NAME", help="A sheet of a workbook to read; repeatable.")
+        add("--header", type=header, metavar=f"ROW|{NO_HEADER}", help="Which row is the header, counted from 1.")
+        add("--only-named-columns", action="store_true", help="Leave out every column that --column does not name.")
+        add("--sessions-in", choices=frames.DIRECTIONS, help="Whether a session is a row or a column.")
+        add("--names-in-a-cell", choices=questions.NAMES_IN_A_CELL, help="What “Ann & Bo” means.")
+        add("--guest", action="append", metavar="NAME", help="A name that stands for an unnamed guest; repeatable.")
+        add("--zero", choices=questions.ZEROS, help="What 0 means in a player's column.")
+        add("--trust", choices=questions.TRUSTED, help="Which is right where the winner and the scores disagree.")
+        add("--encoding", type=encoding, metavar="NAME", help="A text file's encoding, such as cp1252.")
+        add("--skip-bad-rows", action="store_true", help="Leave out, and list, the sessions that cannot be read.")
         add("--comments", action="store_true", help="Keep the files' comments as notes.")
         add("--duplicates", choices=ON_DUPLICATES, default=SKIP, help="For plays that match a stored session.")
         add("--corrections", choices=ON_CORRECTIONS, default="", help="For rows changed since an earlier import.")
@@ -73,6 +113,8 @@ class Command(commands.Command):
                     self.stderr.write(f"{step.percent:3}% {step.text}…", str)
         except Unfit as unfit:
             lines = [*map(_line, unfit.reading.problems), *map(_asked, unfit.reading.questions)]
+            if any(problem.row for problem in unfit.reading.problems) and not options["skip_bad_rows"]:
+                lines.append("Correct these rows, or leave their sessions out with --skip-bad-rows.")
             raise CommandError("\n".join([str(unfit), *lines])) from None
         self.report(job.plan)
         if options["dry_run"]:
@@ -87,7 +129,7 @@ class Command(commands.Command):
         for names in (plan.players, plan.games):
             pairs = (f"“{names.named[at].name}” and “{other}”" for at, other in names.lookalikes().items())
             self.section("Kept apart, though they look alike (organizers can merge them)", pairs)
-        self.section("Cannot be sessions", map(_line, reading.skipped))
+        self.section("Cannot be sessions", map(_line, reading.skipped), limit=MAX_PROBLEMS)
         doubles = "Likely duplicates (--duplicates add keeps them)"
         for title, repeats in ((doubles, plan.doubles), ("Corrected", plan.corrected)):
             remarks = (remark_on(play, "%(play)s", play=plan.describe(play.record)) for play, _ in repeats)
@@ -117,5 +159,5 @@ def _line(remark: Remark) -> str:
 
 def _asked(question: Question) -> str:
     answer = ANSWERS.get(question.option) or "|".join(question.choices)
-    hint = " If a column holds it, use --column ROLE=HEADER." if question.option in ("game", "date") else ""
+    hint = HINTS.get(question.option, "")
     return f"{_line(question.remark)} Say so with --{question.option.replace('_', '-')} {answer}.{hint}"

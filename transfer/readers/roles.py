@@ -1,0 +1,213 @@
+"""Proposing a role for each column, as far as its header and its cells bear one out."""
+
+from collections import Counter
+
+from core.messages import gettext_noop
+from core.names import name_key
+from transfer.readers import cells, frames, headers, player_columns
+from transfer.readers.columns import ROLES, Column, Rows, Table
+from transfer.readers.dates import looks_like_date, parse_date
+from transfer.readers.plays import Options
+
+SAMPLE = 2000
+_WHOSE = gettext_noop("What does the column “%(header)s” say, and of which side?")
+_MIRRORED = gettext_noop("Every game seems to stand twice, once for each player. Is “%(header)s” to be read?")
+_NAMES = gettext_noop("The column “%(header)s” seems to hold players' names. What is it?")
+
+
+def propose(file: str, rows: Rows, options: Options) -> Table:
+    top, names = frames.find_header(rows, options)
+    body = [row for row in rows[top + 1 : top + SAMPLE] if row != names]
+    names = names + [""] * (max(map(len, body), default=0) - len(names))
+    body = [row + [""] * (len(names) - len(row)) for row in body]
+    body = [row for row in body if not cells.is_rule(row) and not any(map(headers.is_summary, row[:2]))] or body
+    # A summary table may stand to the right of an empty column: stop at the first gap that has a layout to its left.
+    gaps = [index for index, header in enumerate(names) if not header and not any(row[index] for row in body)]
+    for width in [*gaps[:20], len(names)]:
+        table = Table(file, rows, top, _columns(names, body, options), options.names_in_a_cell in ("apart", "ranked"))
+        if not options.only_named_columns:
+            _propose_roles(table.columns[:width], body)
+        beyond = [column for column in table.columns[width:] if column.texts and not column.chosen]
+        more_players = table.layout == "columns" and beyond and all(cells.mostly_results(each.texts) for each in beyond)
+        if table.layout and not more_players and _has_results(table):
+            break
+    for column in table.columns:
+        column.role = column.role or "ignore"
+    return table
+
+
+def _has_results(table: Table) -> bool:
+    return (
+        table.lists or not table.having("player") or bool(table.having("score", "place", "outcome", "result", "winner"))
+    )
+
+
+def _columns(names: list[str], body: Rows, options: Options) -> list[Column]:
+    """With the roles that the person has chosen."""
+    given = {name_key(header): role for role, header in options.column}
+    counts, columns = Counter(map(name_key, names)), []
+    for index, header in enumerate(names):
+        key = name_key(header) if header and counts[name_key(header)] == 1 else f"#{index + 1}"
+        texts = [row[index] for row in body if row[index] not in cells.NOTHING]
+        role, _, side = (given.get(f"#{index + 1}") or given.get(name_key(header), "")).partition(":")
+        owner, _role = headers.owned(header) if not headers.meaning(header).role else ("", "")
+        seat = int(side or 0) or _seat_of(header, role)
+        columns.append(Column(index, header, key, texts, role, seat, owner, chosen=bool(role)))
+    return columns
+
+
+def _seat_of(header: str, role: str) -> int:
+    return headers.meaning(header).seat or {"winner": 1, "loser": headers.LOSERS}.get(role, 0)
+
+
+def _propose_roles(columns: list[Column], body: Rows) -> None:
+    usual = [headers.meaning(column.header).role for column in columns]
+    taken = {column.role for column in columns if column.chosen}
+    free = [column for column in columns if not column.chosen]
+    for column in free:
+        role = _by_header(column, columns, usual, "player" in {*usual, *taken})
+        if role in taken and not headers.meaning(column.header).seat:
+            role = "ignore"
+        column.role, column.seat = role, _seat_of(column.header, role)
+    if not _having(columns, "played_at"):
+        dated = (each for each in free if not each.role and each.texts and cells.mostly(looks_like_date, each.texts))
+        for column in dated:
+            column.role = "played_at"
+    _propose_sides(columns, free, body)
+    _leave_out_side_table(columns, free)
+    _propose_results(columns, free)
+    player_columns.propose(columns, body)
+    if not _having(columns, "player", "results", "winner", "finisher"):
+        _propose_names(free)
+
+
+def _having(columns: list[Column], *roles: str) -> list[Column]:
+    return [column for column in columns if column.role in roles]
+
+
+def _by_header(column: Column, columns: list[Column], usual: list[str], named: bool) -> str:
+    """`usual` is what each header means by itself, and `named` whether some column is for players' names."""
+    (role, seat, side, _), texts = headers.meaning(column.header), column.texts
+    numbers = cells.mostly_results(texts)
+    if "game_scoring" in usual and column.header.casefold() in ROLES:
+        return column.header.casefold()  # Only in the site's own export do Role or Weight mean what they do here.
+    if side:
+        return ""
+    match role:
+        case "place" if seat and not named:
+            return "finisher"
+        case "place" if not numbers and not any(map(cells.as_place, texts)):
+            return "location"
+        case "players":
+            return "ignore" if numbers or named or "loser" in usual else "player"
+        case "team" if not named and not numbers and (seat or not {"winner", "loser"} & set(usual)):
+            return "player"
+        case "player" if seat and "score" not in usual:
+            seated = [each for each, role in zip(columns, usual) if role == "player" and each.texts]
+            numbered = seated and all(cells.mostly_results(each.texts) for each in seated)
+            return "" if numbered else role  # Players may be called Player 1 and Player 2, with a column each.
+        case "score" if texts and usual.count(role) > 1 and not seat and cells.mostly(cells.is_outcome_word, texts):
+            return "outcome"
+        case "game" | "" if len(set(texts)) > 1 and all(map(frames.NUMBERED.fullmatch, texts[:50])):
+            return "session"
+        case "game" if len(set(texts)) > 1 and all(text.replace(".", "").isdecimal() for text in texts[:50]):
+            return "session"
+        case "number":
+            return "session" if len(set(texts)) < len(texts) else "ignore"
+        case "round":
+            return "session" if {"session", "table"} & set(usual) else "ignore"
+        case "total":
+            return "score" if named and "score" not in usual else "ignore"
+        case "time" if "played_at" not in usual and texts and parse_date(texts[0], "dmy"):
+            return "played_at"
+        case "time" | "played_at" if texts and not any(_fits(role, text) for text in texts[:50]):
+            return "ignore" if role == "time" or usual.count(role) > 1 else role
+    return role
+
+
+def _fits(role: str, text: str) -> bool:
+    return bool(parse_date(f"2000-01-01 {text}" if role == "time" else text, "dmy")) or looks_like_date(text)
+
+
+def _propose_sides(columns: list[Column], free: list[Column], body: Rows) -> None:
+    """White and Black, Player and Opponent, Red attack and Blue defence. Sides are numbered from the left."""
+    sides = {column.index: headers.meaning(column.header).side for column in columns}
+    if rivals := [column for column in columns if sides[column.index] in headers.RIVAL]:
+        sides |= {column.index: headers.RIVAL[0] for column in rivals}
+        sides |= {column.index: "own" for column in _having(columns, "player", "score") if not sides[column.index]}
+    worded = [column for column in columns if sides[column.index] and column.texts]
+    worded = [column for column in worded if cells.mostly(cells.is_name, column.texts)]
+    names = [each for each in worded if headers.meaning(each.header).role in ("player", "team")] or [
+        each for each in worded if not headers.meaning(each.header).role and not headers.is_common(each.header)
+    ]
+    order = list(dict.fromkeys(sides[column.index] for column in names))
+    for column in columns if len(order) > 1 else ():
+        if (side := sides[column.index]) in order:
+            column.seat = column.seat if column.chosen and column.seat else order.index(side) + 1
+            role = headers.meaning(column.header).role
+            if column in free:
+                scores = role in ("player", "team") and cells.mostly_results(column.texts)
+                other = role if role in ("score", "outcome") else "ignore"
+                column.role = "player" if column in names else "score" if scores else other
+    if len(order) == len(names) == 2 and rivals:
+        pairs = Counter((name_key(row[names[0].index]), name_key(row[names[1].index])) for row in body)
+        if len(body) > 3 and all(pairs[other, one] == count for (one, other), count in pairs.items()):
+            names[1].question(_MIRRORED)
+
+
+def _leave_out_side_table(columns: list[Column], free: list[Column]) -> None:
+    """A column that lists the headers of other columns belongs to a summary of those players."""
+    unknown = {name_key(column.owner or column.header) for column in free if not column.role and column.header}
+    for column in _having(free, "player"):
+        if len(unknown.intersection(map(name_key, column.texts))) > 1 and len(_having(columns, "player")) == 1:
+            for other in free:
+                beside = (
+                    other.index > column.index
+                    and not other.role
+                    and name_key(other.header) not in map(name_key, column.texts)
+                )
+                if other is column or beside or other.role in ("score", "place", "outcome"):
+                    other.role = "ignore"
+
+
+def _propose_results(columns: list[Column], free: list[Column]) -> None:
+    """Tell each side's own results from the one result of two sides, and from the scores of winner and loser."""
+    players = _having(columns, "player")
+    two = len({column.seat or -column.index for column in players}) == 2
+    ranked = [column for column in _having(free, "score") if headers.meaning(column.header).ranked]
+    if players or not _having(columns, "loser", "finisher"):
+        wanted = two and len(ranked) == len(_having(columns, "score")) and _having(columns, "winner")
+        for column in ranked:
+            column.role = "ignore" if not wanted else "winner_score" if column.seat == 1 else "loser_score"
+    if not two:
+        return
+    for role in "score", "outcome":
+        own = [column for column in _having(columns, role) if column.seat]
+        for column in _having(free, role):
+            if (
+                len(_having(columns, role)) == 1
+                or cells.mostly(cells.pair, column.texts)
+                or (len(own) == 2 and not column.seat)
+            ):
+                column.role = "result"
+    for column in _having(free, "result", "winner"):
+        numbers = {text for text in column.texts if text.lstrip("-").replace(".", "").isdecimal()}
+        numbers = {text.removesuffix(".0") for text in numbers}
+        if numbers and numbers <= {"1", "2"} and ("2" in numbers or column.role == "winner"):
+            column.role = "winner" if len(_having(columns, "winner")) <= (column.role == "winner") else "ignore"
+        elif numbers - ({"0", "0.5", "1"} if column.role == "result" else set()):
+            column.question(_WHOSE)
+        black_first = headers.meaning(players[0].header).side in headers.BLACK  # Results are given for White.
+        if column.role == "result" and (column.seat > 1 or black_first):
+            column.question(_WHOSE)
+    for column in _having(free, "result")[:-1]:
+        column.question(_WHOSE)
+
+
+def _propose_names(free: list[Column]) -> None:
+    """With no header to go by, columns that share their words may hold players. That much can only be asked."""
+    worded = [each for each in free if not each.role and each.texts and cells.mostly(cells.is_name, each.texts)]
+    for column in worded:
+        if any(set(column.texts) & set(other.texts) for other in worded if other is not column):
+            column.role = "player"
+            column.question(_NAMES)
