@@ -33,7 +33,7 @@ FORMULA_START = re.compile(r"'*[-=+@\t\r]")
 
 _PLACE = re.compile(r"[=t#]?([1-9][0-9]{0,2})(?:[.,][05]0*)? ?[^0-9]{0,6}")
 _MONEY = re.compile(r"[$€£¥₽₹]|(?<=[0-9]) ?(?:pts?|руб)\.?$")
-_NUMBER = r"[0-9]+(?:[.,][0-9]+)?|[0-9]*½|1/2"
+_NUMBER = r"1/2|[0-9]*½|[0-9]+(?:[.,][0-9]+)?"
 _PAIR = re.compile(rf"({_NUMBER}) ?[-–—:] ?({_NUMBER})")
 _BETWEEN_NAMES = re.compile(r"[,;&+/\n]| (?:and|и) ", re.IGNORECASE)
 _EXPONENT = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?e[-+]?[0-9]{1,2}")

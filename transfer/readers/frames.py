@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 
 from core.messages import Refusal, gettext_noop
 from core.names import name_key
@@ -61,7 +61,9 @@ def _joined(upper: list[str], lower: list[str]) -> list[str]:
     repeated = {cell for cell, count in Counter(filter(None, lower)).items() if count > 1}
     if any(map(_is_data, lower)) or "score" not in {headers.meaning(cell).role for cell in repeated}:
         return []
-    spread = list(accumulate(upper + [""] * (len(lower) - len(upper)), lambda above, cell: cell or above))
+    spread: list[str] = []  # A name holds for the columns up to the next one.
+    for cell in upper + [""] * (len(lower) - len(upper)):
+        spread.append(cell or "".join(spread[-1:]))
     groups = [(name, cell) for name, cell in zip(spread, lower) if cell in repeated]
     has_names = "player" in {headers.meaning(cell).role for cell in repeated}
     if has_names or len(set(groups)) < len(groups) or not all(name for name, _ in groups):
@@ -96,13 +98,13 @@ def check_no_crosstable(rows: Rows) -> None:
         )
 
 
-def turned(rows: Rows) -> Rows:
-    """With rows for columns, if the sheet looks like one with a row per player and a column per session."""
+def turned(rows: Rows, surely: bool) -> Rows:
+    """With rows for columns, if it `surely` has, or seems to have, a row per player and a column per session."""
     table, first = _first_table(rows)
     labels = [cell for cell in table[0][first + 1 :] if cell and not headers.is_summary(cell)] if table else []
     counted = labels == [str(number) for number in range(1, len(labels) + 1)]
     sessions = sum(counted or looks_like_date(cell) or bool(NUMBERED.fullmatch(cell)) for cell in labels)
-    if sessions < 2 or 2 * sessions <= len(labels):
+    if not table or not (surely or sessions > max(1, len(labels) / 2)):
         return []
     columns = [list(column) for column in zip_longest(*(row[first:] for row in table), fillvalue="")]
     columns[0][0] = "Session" if not any(map(looks_like_date, labels)) else "Date"

@@ -1,6 +1,7 @@
 """Which rows of a sheet make up one session, and on what day and game."""
 
 import re
+from collections import Counter
 from datetime import date, datetime, time
 from itertools import groupby, pairwise
 from math import isclose
@@ -188,8 +189,8 @@ def sessions_of(
         return [[line] for line in lines]
     names = table.having("player")[0].index
     if not table.having("session", "table"):
-        runs = groupby(lines, lambda line: (line.block, moments[line.when], digest(line.game)))
-        return [each for _, run in runs for each in _tables(reading, list(run), names, options.table_size)]
+        blocks = groupby(lines, lambda line: (line.block, moments[line.when], digest(line.game)))
+        return [each for _, run in blocks for each in _tables(reading, list(run), names, options.table_size)]
     runs = _numbered_runs(lines, moments)
     return (
         _sittings(reading, runs, names, options.table_size) if table.having("table") else list(_joined(runs).values())
@@ -223,7 +224,8 @@ def _sittings(reading: Reading, runs: Runs, names: int, size: str) -> list[list[
     """A table that returns is a new session, on an evening when joining any table's rows would seat someone twice."""
     joined = _joined(runs)
     repeats = {key[1] for key, group in joined.items() if len(_until_repeat(group, names)) > 1}
-    scattered = {key[1] for key, run in runs if len(run) == 1}  # The rows are in another order, such as by player.
+    singles, stretches = Counter(key[1] for key, run in runs if len(run) == 1), Counter(key[1] for key, _ in runs)
+    scattered = {day for day in singles if 2 * singles[day] >= stretches[day]}  # In another order, such as by player.
     groups = []
     for key, run in runs:
         if key[1] in repeats - scattered:

@@ -117,5 +117,5 @@ def _ask_about_words(rest: list[Column], players: list[Column], rows: int) -> No
     for column in rest:
         theirs = name_key(column.header).startswith(tuple(f"{name} " for name in names))
         known = theirs or headers.is_common(column.header) or names.intersection(map(name_key, column.texts))
-        if 2 * len(column.texts) > rows and not known:
+        if 2 * len(column.texts) > rows and not known and not cells.mostly_results(column.texts):
             column.question(_WORDS)

@@ -65,7 +65,7 @@ def ask_about_zeros(reading: Reading, table: Table, lines: list[Line]) -> None:
         and None not in numbers
         and scores
         and min(scores) >= 3
-        and numbers.count(0) > max(1, len(numbers) / 10)
+        and numbers.count(0) > max(1, len(numbers) / 5)
     ):
         row = lines[numbers.index(0) // len(columns)].number
         reading.ask("zero", row, gettext_noop("Many results are 0, and none is empty. What does a 0 mean?"), ZEROS)

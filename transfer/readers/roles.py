@@ -77,6 +77,9 @@ def _propose_roles(columns: list[Column], body: Rows) -> None:
     _leave_out_side_table(columns, free)
     _propose_results(columns, free)
     player_columns.propose(columns, body)
+    for column in _having(free, "score", "results") if not _having(columns, "loser") else ():
+        if len(column.texts) > 1 and all(map(cells.pair, column.texts[:50])):  # Or 21-15 would be read as a sum.
+            column.question(_WHOSE)
     if not _having(columns, "player", "results", "winner", "finisher"):
         _propose_names(free)
 
@@ -132,6 +135,9 @@ def _fits(role: str, text: str) -> bool:
 def _propose_sides(columns: list[Column], free: list[Column], body: Rows) -> None:
     """White and Black, Player and Opponent, Red attack and Blue defence. Sides are numbered from the left."""
     sides = {column.index: headers.meaning(column.header).side for column in columns}
+    owners = {name_key(column.owner) for column in columns if column.owner}  # East, beside East Score.
+    own = {column.index: side for column in columns if (side := name_key(column.owner or column.header)) in owners}
+    sides |= own
     if rivals := [column for column in columns if sides[column.index] in headers.RIVAL]:
         sides |= {column.index: headers.RIVAL[0] for column in rivals}
         sides |= {column.index: "own" for column in _having(columns, "player", "score") if not sides[column.index]}
@@ -144,10 +150,10 @@ def _propose_sides(columns: list[Column], free: list[Column], body: Rows) -> Non
     for column in columns if len(order) > 1 else ():
         if (side := sides[column.index]) in order:
             column.seat = column.seat if column.chosen and column.seat else order.index(side) + 1
-            role = headers.meaning(column.header).role
+            role = headers.meaning(column.header).role or headers.owned(column.header)[1]
             if column in free:
                 scores = role in ("player", "team") and cells.mostly_results(column.texts)
-                other = role if role in ("score", "outcome") else "ignore"
+                other = role if role in ("score", "place", "outcome") else "ignore"
                 column.role = "player" if column in names else "score" if scores else other
     if len(order) == len(names) == 2 and rivals:
         pairs = Counter((name_key(row[names[0].index]), name_key(row[names[1].index])) for row in body)

@@ -53,7 +53,7 @@ def chairs_of(table: Table) -> list[Chair]:
         raise Unclear(
             gettext_noop("Which columns hold the players and their results? There are: %(headers)s."), table.columns
         )
-    for role in "played_at", "time", "game", "result":
+    for role in "played_at", "time", "game":
         if len(table.having(role)) > 1:
             raise Unclear(_SAME, table.having(role))
     if table.layout == "columns":
@@ -107,9 +107,11 @@ class Seating:
         self.splits = options.names_in_a_cell not in ("", "one")
         self.mark = options.decimal_mark
         self.results: dict[tuple[str, str], dict[str, Any]] = {}
-        pairs = [cells.pair(text) for column in table.having("result") for text in column.texts]
-        pairs = [pair for pair in pairs if pair]
-        self.pairs_are_outcomes = all(sum(pair) == 1 for pair in pairs)  # 1-0, ½-½
+        self.sets = [
+            column.index for column in table.having("result") if table.having("player")
+        ]  # Several such columns are sets.
+        pairs = [pair for column in table.having("result") for text in column.texts if (pair := cells.pair(text))]
+        self.pairs_are_outcomes = len(self.sets) == 1 and all(sum(pair) == 1 for pair in pairs)  # 1-0, ½-½
         self.winner_first = "winner" in self.at and all(first >= second for first, second in pairs)
 
     def sides(self, row: list[str], before: int, scoring: str) -> list[Side]:
@@ -196,10 +198,13 @@ class Seating:
             self._mark_winner(sides, row[self.at["winner"]], sides[index] if len(rows) == len(sides) else None)
         if "draw" in self.at and (cells.is_draw(text := rows[0][self.at["draw"]]) or text.casefold() in cells.YES):
             _give(sides, r.DRAW)
+        decided = [rows[0][index] for index in self.sets if rows[0][index] not in cells.NOTHING]
+        if decided and len(sides) != 2:
+            raise Refusal(gettext_noop("The result “%(text)s” needs two sides."), text=decided[0][:40])
         if len(sides) == 2:
             ranked = sorted(sides, key=lambda side: side.seats[0].outcome != r.WIN)
-            if "result" in self.at and (text := rows[0][self.at["result"]]) not in cells.NOTHING:
-                self._mark_result(ranked if self.winner_first else sides, text)
+            if decided:
+                self._mark_result(ranked if self.winner_first else sides, " ".join(decided))
             for side, role in zip(ranked, ("winner_score", "loser_score")):
                 if role in self.at:
                     side.seats[0].score = cells.score(rows[0][self.at[role]], self.mark)

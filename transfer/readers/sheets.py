@@ -45,7 +45,8 @@ def read(reading: Reading, rows: Rows, options: Options) -> None:
 
 def _plan(reading: Reading, rows: Rows, options: Options) -> Table:
     frames.check_no_crosstable(rows)
-    if options.sessions_in != "rows" and (turned := frames.turned(rows)):
+    as_it_is = options.sessions_in == "rows" or (not options.sessions_in and options.column)
+    if not as_it_is and (turned := frames.turned(rows, bool(options.sessions_in))):
         rows = turned
         if not options.sessions_in:
             text = gettext_noop(
