@@ -119,14 +119,15 @@ def reads(browser: Browser, pages: dict[str, str], gaps: dict[str, Any]) -> Timi
     yield "the forecast's first catching up", timed(lambda: browser.send("/odds/upsets/"), 1)
     for label, path in pages.items():
         yield f"GET {label}", timed(lambda: browser.send(path))  # noqa: B023
+    plans = count()  # A plan is kept by its address, so each request gets a new one.
     forty = urlencode({"mode": "similar", "players": range(1, 31 if gaps["crowd"] < 40 else 41)}, doseq=True)
     for label, path in {
         "calculator update": "/calculator/?k=40&d=400&w=1&n=4" + "&rating=1100&score=3&rating=900&score=2" * 2,
         "leaderboard search": "/leaderboard/?q=player+1",
-        "plan for 40 (30 in the smallest club)": f"/plan/?{forty}",
+        "plan for 40 (30 in the smallest club)": f"/plan/?{forty}&plan={{}}",
         "backtest's answer": "/manage/backtest/",
     }.items():
-        yield label, timed(lambda: browser.send(path, **htmx))  # noqa: B023
+        yield label, timed(lambda: browser.send(path.format(next(plans)), **htmx))  # noqa: B023
     yield "preview of other rating settings", timed(lambda: browser.send("/manage/ratings/?k=20&preview"))
     for path in (
         "players",
