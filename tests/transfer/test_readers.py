@@ -307,3 +307,77 @@ def test_a_mutated_file_is_read_or_explained(data, start, length, piece):
     said = [*reading.problems, *reading.skipped, *(question.remark for question in reading.questions)]
     assert all(str(remark.phrase) for remark in said)
     assert reading.plays or said
+
+
+def dated(text):
+    header, *rows = text.split("|")
+    return "\n".join([f"Date,{header}", *(f"2024-03-{day:02},{row}" for day, row in enumerate(rows, 13))])
+
+
+@pytest.mark.parametrize(
+    ("text", "option", "words"),
+    [
+        ("Ann,Bo,Cy|61,47,108|40,66,106", "column", "worked out from the others"),
+        ("Ann,Bo,Cy|61,47,31|40,66,32|50,51,33", "column", "only counts up"),
+        ("Ann,Bo,Cy|61,47,2|40,66,1|50,51,4", "column", "another scale"),
+        ("Ann,Bo,Generations|61,47,50", "column", "looks like no name"),
+        ("Spieler,Punkte,Karten|Ann,61,50|Bo,47,52", "column", "If it is players' names"),
+        ("Player,Score|Ann,21-15|Bo,9-21", "column", "of which side"),
+        ("Player 1,Player 2,Winner|Ann,Bo,0|Bo,Cy,1", "column", "of which side"),
+        ("Player 1,Player 2,Player 3,Player 4,Score 1,Score 2|A,B,C,D,10,4", "column", "Whose results"),
+        ("Player,Opponent,Result|A,B,W|B,A,L|A,C,L|C,A,W", "column", "stand twice"),
+        ("Ann,Bo,Winner|61,47,Ann|40,66,Ann", "trust", "1 of 2"),
+        ("Ann,Bo,Cy|61,47,0|0,66,50|44,0,70", "zero", "What does a 0 mean"),
+        ("Winner,Loser|Ann,Guest", "guest", "Guest"),
+    ],
+)
+def test_what_the_cells_do_not_bear_out_is_asked(text, option, words):
+    asked = {(each.option, str(each.remark.phrase)) for each in read(dated(text), game="Go").questions}
+    assert any(each == option and words in phrase for each, phrase in asked), asked
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("Ann,Bo,Cy|61,47,0", {"zero": "absent"}, {"Ann": 61, "Bo": 47}),
+        ("Player 1,Player 2,Score|Ann,Bo,6-3 4-6 7-5", {}, {"Ann": 2, "Bo": 1}),
+        ("White,Black,Winner|Ann,Bo,black", {}, {"Ann": "", "Bo": "win"}),
+        ("White,Black,Result|Ann,Bo,1/2-1/2", {}, {"Ann": "draw", "Bo": "draw"}),
+        ("Player 1,Player 2,Winner,Score|Ann,Bo,Bo,21-15", {}, {"Ann": 15, "Bo": 21}),
+        ("East,West,East Score,West Score|Ann,Bo,30,20", {}, {"Ann": 30, "Bo": 20}),
+        ('Players|"Ann 61, Bo (47)"', {"names_in_a_cell": "apart"}, {"Ann": 61, "Bo": 47}),
+        ('Player,Score|"Stone, Eve",61', {}, {"Stone, Eve": 61}),
+        (
+            "Ann,Bo,Cy|61,47,9",
+            {"column": [("played_at", "Date"), ("results", "Cy")], "only_named_columns": True},
+            {"Cy": 9},
+        ),
+    ],
+)
+def test_further_ways_to_write_a_result(text, options, expected):
+    assert results(read(dated(text), game="Go", **options)) == [expected]
+
+
+def test_a_row_for_each_player_and_a_column_for_each_session():
+    text = "Player,2024-03-04,2024-03-11,Total\nAnn,10,20,30\nBo,30,5,35"
+    assert [question.option for question in read(text, game="Go").questions] == ["sessions_in"]
+    assert results(read(text, game="Go", sessions_in="columns")) == [{"Ann": 10, "Bo": 30}, {"Ann": 20, "Bo": 5}]
+
+
+def test_where_the_winner_and_the_scores_disagree_the_answer_decides():
+    text = dated("Ann,Bo,Winner|61,47,Ann|62,47,Ann|40,66,Ann")
+    assert verdicts(read(text, game="Go", trust="winner"))[-1] == ("outcome", [1, 2])
+    assert verdicts(read(text, game="Go", trust="scores"))[-1] == ("highest", [2, 1])
+
+
+def test_a_bad_row_takes_its_whole_session_out_and_all_are_listed():
+    rows = [f"{n},2024-03-04,Go,Ann,9\n{n},2024-03-04,Go,Bo,{'lots' if n else 8}" for n in range(150)]
+    text = "\n".join(["Session,Date,Game,Player,Score", *rows])
+    assert len(read(text).problems) == 149
+    skipping = read(text, skip_bad_rows=True)
+    assert (results(skipping), len(skipping.skipped)) == ([{"Ann": 9, "Bo": 8}], 149)
+
+
+def test_the_rows_under_a_second_header_are_not_read_by_the_first():
+    reading = read("Date,Ann,Bo\n2024-03-04,9,8\nDate,Cy,Dee\n2024-03-05,7,6", game="Go", skip_bad_rows=True)
+    assert results(reading) == [{"Ann": 9, "Bo": 8}]

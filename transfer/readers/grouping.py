@@ -123,7 +123,7 @@ class Heading:
         """It has a label such as Total or Wins, and no date. Where a name could stand, only Total will do."""
         if any(row[index][:1].isdigit() or dates.looks_like_date(row[index]) for index in self.day):
             return False
-        texts = [(index, row[index]) for index in self.labels if row[index]]
+        texts = [(index, row[index]) for index in self.labels if any(map(str.isalpha, row[index]))]
         return any(
             headers.is_summary(text) and (headers.meaning(text).role if index in self.names else position == 0)
             for position, (index, text) in enumerate(texts)

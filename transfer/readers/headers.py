@@ -68,7 +68,7 @@ _SUMMARY_WORDS = """
 _THINGS = """
     age amount attendance attendees award bank beer bet bid blind board bonus box buy card cash change check chip city
     coin colour color corporation cost cumulative deck dealer delta difficulty draw drink edition end entry era event
-    expansion extra faction fee final food frame gap gen generation goal gold hand hour house host kill kitty last lead
+    expansion extra faction fee final food frame gap gen generation goal gold hand hour house host id kill kitty last lead
     league leg level list loss map maximum middle minimum mins misc mode money moves net next num order other out payout
     penalty percent pizza pool pot previous price prize profit rake range rate ratio rebuy record rest role room row
     running scenario seat seconds seed seq set size snack speed spread stage stake step streak tie tiebreak tile tip top
@@ -87,9 +87,13 @@ class Meaning(NamedTuple):
     ranked: bool = False  # The seat is one of finishing, as in “Winner's score”.
 
 
+def spaced(header: str) -> str:
+    """`AnnScore` and `Ann_Score` as `Ann Score`."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header[:100])
+
+
 def _words(header: str) -> list[str]:
-    header = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header[:100])
-    text = re.sub(r"\(.*\)|['’]s\b", "", name_key(header).replace("ё", "е")).replace("#", " no ")
+    text = re.sub(r"\(.*\)|['’]s\b", "", name_key(spaced(header)).replace("ё", "е")).replace("#", " no ")
     text = re.sub(r"(?<=[0-9])(?:st|nd|rd|th|-?о?е|-?й)\b", " place ", text)
     return [_ORDINALS.get(word, word) for word in re.findall(r"[0-9]+|[^\W\d_]+", text)]
 
@@ -124,6 +128,7 @@ def meaning(header: str) -> Meaning:
 def owned(header: str) -> tuple[str, str]:
     """For “Ann's score”, “Ann (pts)” or “Place Ann”: the name and the role. Otherwise both are empty."""
     parts = re.split(r"(?:['’]s)?[ _():]+(?:- )?", header.strip(" )"))
+    parts = parts if len(parts) > 1 else re.sub(r"(?<=[a-z])(?=[A-Z][a-z]+$)", " ", header).split()
     for size in (2, 1):
         for name, word in (parts[:-size], parts[-size:]), (parts[size:], parts[:size]):
             role, seat, *_ = meaning(" ".join(word))
@@ -134,7 +139,10 @@ def owned(header: str) -> tuple[str, str]:
 
 def is_common(header: str) -> bool:
     """Whether it has a word or a sign that is more likely a thing's than a person's."""
-    return bool(re.search("[%#?=/$€£]", header)) or any({w, w.removesuffix("s")} & _COMMON for w in _words(header))
+    numbered = re.search("[0-9]", header) and meaning(header).role != "player"
+    return bool(numbered or re.search("[%#?=/$€£]", header)) or any(
+        {w, w.removesuffix("s")} & _COMMON for w in _words(header)
+    )
 
 
 def is_summary(text: str) -> bool:

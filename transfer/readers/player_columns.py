@@ -76,7 +76,7 @@ def _without_parts(found: list[Column], chosen: list[Column]) -> list[Column]:
     for column in found:
         if column not in scored and name_key(column.owner) in names:
             column.role = headers.owned(column.header)[1]
-        elif not column.owner and name_key(column.header).startswith(owners):
+        elif not column.owner and name_key(headers.spaced(column.header)).startswith(owners):
             column.role = "ignore"
     return [column for column in found if not column.role]
 
@@ -115,7 +115,7 @@ def _ask_about_words(rest: list[Column], players: list[Column], rows: int) -> No
         return
     names = {name_key(column.owner or column.header) for column in players}
     for column in rest:
-        theirs = name_key(column.header).startswith(tuple(f"{name} " for name in names))
+        theirs = name_key(headers.spaced(column.header)).startswith(tuple(f"{name} " for name in names))
         known = theirs or headers.is_common(column.header) or names.intersection(map(name_key, column.texts))
         if 2 * len(column.texts) > rows and not known and not cells.mostly_results(column.texts):
             column.question(_WORDS)

@@ -21,15 +21,13 @@ def propose(file: str, rows: Rows, options: Options) -> Table:
     names = names + [""] * (max(map(len, body), default=0) - len(names))
     body = [row + [""] * (len(names) - len(row)) for row in body]
     body = [row for row in body if not cells.is_rule(row) and not any(map(headers.is_summary, row[:2]))] or body
-    # A summary table may stand to the right of an empty column: stop at the first gap that has a layout to its left.
+    # A summary table may stand to the right of an empty column: stop at the first gap with one beyond it.
     gaps = [index for index, header in enumerate(names) if not header and not any(row[index] for row in body)]
     for width in [*gaps[:20], len(names)]:
         table = Table(file, rows, top, _columns(names, body, options), options.names_in_a_cell in ("apart", "ranked"))
         if not options.only_named_columns:
             _propose_roles(table.columns[:width], body)
-        beyond = [column for column in table.columns[width:] if column.texts and not column.chosen]
-        more_players = table.layout == "columns" and beyond and all(cells.mostly_results(each.texts) for each in beyond)
-        if table.layout and not more_players and _has_results(table):
+        if table.layout and _has_results(table) and _stands_apart(table, width, body):
             break
     for column in table.columns:
         column.role = column.role or "ignore"
@@ -40,6 +38,34 @@ def _has_results(table: Table) -> bool:
     return (
         table.lists or not table.having("player") or bool(table.having("score", "place", "outcome", "result", "winner"))
     )
+
+
+def _stands_apart(table: Table, gap: int, body: Rows) -> bool:
+    """Whether what lies beyond an empty column is another table, and not the rest of this one."""
+    near, far = table.columns[:gap], [column for column in table.columns[gap:] if column.texts and not column.chosen]
+    meant = [headers.meaning(column.header) for column in far]
+    if any(each.seat or each.side for each in meant) or any(column.owner for column in far):
+        return False
+    ends = [
+        max((n for n, row in enumerate(body) if any(row[each.index] for each in part)), default=0)
+        for part in (near, far)
+    ]
+    level = ends[0] == ends[1]
+    names = {
+        name_key(text)
+        for each in near
+        for text in ([each.owner or each.header] if each.role == "results" else each.texts)
+    }
+    listing = (
+        each
+        for each, (role, *_) in zip(far, meant)
+        if role in ("player", "") and len(set(each.texts)) == len(each.texts)
+    )
+    if any(cells.is_name(each.texts[0]) and name_key(each.texts[0]) in names for each in listing):
+        return not (level and table.layout in ("players", "seats"))
+    lacking = {each.role for each in meant} - {column.role for column in near} - {"", "ignore", "total", "number"}
+    more_players = table.layout == "columns" and all(cells.mostly_results(column.texts) for column in far)
+    return not (level or lacking or more_players)
 
 
 def _columns(names: list[str], body: Rows, options: Options) -> list[Column]:

@@ -35,7 +35,7 @@ def sheets_of(reading: Reading, data: bytes, wanted: Sequence[str]) -> dict[str,
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         hidden = [sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible]
         titles = [sheet.name for sheet in sheets if sheet.name in wanted or sheet.name not in hidden]
-        loaded = {title: book.get_sheet_by_name(title) for title in titles}
+        loaded = {title: book.get_sheet_by_name(title, load_merged_cells=True) for title in titles}
         chosen = _choose(reading, loaded, wanted)
         reading.tabs_read += chosen
         for names, text in (
