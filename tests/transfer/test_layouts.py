@@ -311,3 +311,36 @@ def test_a_column_per_session(data):
         rows = [[*rows[0], "Total"], *([*row, sum(filter(None, row[1:]))] for row in rows[1:])]
     options = {"sessions_in": "columns", "scoring": "highest"}
     check(data.draw(saved(data.draw(titles) + rows)), summaries(club, "scores"), "Azul", options)
+
+
+@pytest.mark.parametrize(
+    ("text", "sides"),
+    [
+        ("Date,Player 1,Score 1,,Player 2,Score 2\n2024-03-04,Ann,60,,Bo,71", "Bo 71 > Ann 60"),
+        (
+            "Date,Player 1,Score 1,Player 2,Score 2,,Player 3,Score 3\n2024-03-04,Ann,60,Bo,50,,Cy,71",
+            "Cy 71 > Ann 60 > Bo 50",
+        ),
+        (
+            ",Ann,,Bo,,,Cy,\nDate,Score,Faction,Score,Faction,,Score,Faction\n2024-03-04,61,Cats,47,Birds,,70,Mice",
+            "Cy 70 > Ann 61 > Bo 47",
+        ),
+        (
+            "Date,Red,Blue,Red attack,Red defence,Blue attack,,Blue defence\n2024-03-04,10,6,Ann,Bo,Cy,,Dee",
+            "Ann & Bo 10 > Cy & Dee 6",
+        ),
+    ],
+)
+def test_a_spacer_column_cuts_nobody_off(text, sides):
+    check(text.encode(), [f"2024-03-04 Azul: {sides}"], "Azul", {})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Points,Date,Player\n71,2024-03-04,Bo\n60,2024-03-04,Ann\n131,Total,",
+        "Player 1,Score 1,Player 2,Score 2,Date\nAnn,60,Bo,71,2024-03-04\n,60,,71,Total",
+    ],
+)
+def test_a_footer_may_have_its_label_after_a_sum(text):
+    check(text.encode(), ["2024-03-04 Azul: Bo 71 > Ann 60"], "Azul", {})

@@ -71,14 +71,14 @@ def test_a_formula_that_failed_is_a_bad_row(load):
 
 def uncalculated(formula, value):
     """As libraries that write workbooks leave a formula, with no value or with a placeholder."""
-    data = workbook(Log=[["Date", "Game", "Ann", "Bo"], [DAY, "Azul", formula, 8]])
+    data = workbook(Log=[["Date", "Game", "Ann", "Bo"], [DAY, "Azul", formula, 8], [DAY, "Azul", 6, 9]])
     return rewritten(data, "xl/worksheets/sheet1.xml", b"<v ?/>|<v></v>", value)
 
 
 @pytest.mark.parametrize("value", [b"", b"<v/>", b"<v>0</v>"])
 def test_a_sum_that_was_never_calculated_is_worked_out(load, value):
     load(uncalculated("=5+7", value))
-    assert stored() == ["2024-03-04 Azul: Ann 12 > Bo 8"]
+    assert stored() == ["2024-03-04 Azul: Ann 12 > Bo 8", "2024-03-04 Azul: Bo 9 > Ann 6"]
 
 
 @pytest.mark.parametrize("value", [b"", b"<v/>", b"<v>0</v>"])
@@ -134,4 +134,4 @@ def test_sheets_that_are_too_large_together_are_refused_before_they_are_loaded(c
     command = [sys.executable, "-c", READ_IN_2_GB, *chosen]
     done = subprocess.run(command, input=out.getvalue(), capture_output=True, cwd=Path(__file__).parents[2])
     assert (done.returncode, done.stderr) == (0, b"")
-    assert b"at most" in done.stdout
+    assert b"stray cell" in done.stdout
