@@ -309,7 +309,7 @@ def test_a_column_per_session(data):
     rows += [[name, *(played.get(name, "") for played in scores)] for name in data.draw(st.permutations(NAMES))]
     if data.draw(st.booleans()):
         rows = [[*rows[0], "Total"], *([*row, sum(filter(None, row[1:]))] for row in rows[1:])]
-    options = {"sessions_in": "columns", "scoring": "highest"}
+    options = {"sessions_in": "columns", "scoring": "highest", "column": [("results", name) for name in NAMES]}
     check(data.draw(saved(data.draw(titles) + rows)), summaries(club, "scores"), "Azul", options)
 
 
@@ -329,9 +329,10 @@ def test_a_column_per_session(data):
             "Date,Red,Blue,Red attack,Red defence,Blue attack,,Blue defence\n2024-03-04,10,6,Ann,Bo,Cy,,Dee",
             "Ann & Bo 10 > Cy & Dee 6",
         ),
+        ("Date,Player 1,Player 2,Winner,Loser Score,,Winner Score\n2024-03-04,Ann,Bo,Bo,60,,71", "Bo 71 > Ann 60"),
     ],
 )
-def test_a_spacer_column_cuts_nobody_off(text, sides):
+def test_a_spacer_column_cuts_nothing_off(text, sides):
     check(text.encode(), [f"2024-03-04 Azul: {sides}"], "Azul", {})
 
 
