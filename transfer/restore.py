@@ -1,6 +1,7 @@
 """Loading a backup in place of the club, whole or not at all."""
 
 import json
+import re
 import tempfile
 import zipfile
 import zlib
@@ -62,7 +63,10 @@ class Backup:
                     raise zipfile.BadZipFile
             except OSError as error:  # A damaged offset makes zipfile seek outside the file.
                 raise zipfile.BadZipFile from error
-            self.manifest = json.loads(self.archive.open(MANIFEST).read(MAX_LINE))
+            # Whoever unpacks a backup and packs it again gets its files inside a folder.
+            found = (name for name in self.archive.namelist() if re.split(r"[/\\]", name)[-1] == MANIFEST)
+            [self.folder] = (name.removesuffix(MANIFEST) for name in found)
+            self.manifest = json.loads(self.archive.open(self.folder + MANIFEST).read(MAX_LINE))
             newer = self.manifest["format"] > FORMAT
             self.migrations = [] if newer else [(app, name) for app, name in self.manifest["migrations"]]
             if newer or set(self.migrations) - MigrationLoader(None).graph.nodes.keys():
@@ -77,7 +81,7 @@ class Backup:
         table = self.manifest["tables"][label]
 
         def rows() -> Iterator[list[Any]]:
-            with self.archive.open(f"{label}.jsonl") as member:
+            with self.archive.open(f"{self.folder}{label}.jsonl") as member:
                 while line := member.readline(MAX_LINE):
                     for row in json.loads(line):
                         if len(row) != len(table["columns"]):
@@ -97,13 +101,14 @@ def has_club() -> bool:
 def restore(backup: Backup, overwrite: bool = False, access: type[Access] = PresentAccess) -> bool:
     """Returns whether `access` overruled the backup on who can get in.
 
-    The database must be fully migrated. The first-run link stays, for a backup that has no organizer.
+    The database must be fully migrated. The first-run link stays, for a backup that has no organizer. So does
+    the site's public address, if it has one: it would not answer there under another.
     """
     migrations, models = schema_of(connections["default"])
     with _refusing_damage(), _upgraded(backup, migrations) as current, write_lock():
         if has_club() and not overwrite:
             raise Refusal(gettext_noop("There is a club here already. Nothing was changed."))
-        setup, wanted = Link.current(Link.SETUP), access()
+        setup, wanted, address = Link.current(Link.SETUP), access(), Club.objects.load().address
         for model in apps.get_models(include_auto_created=True):
             if model._meta.app_label not in LEFT_OUT - {"sessions"}:  # Logins end: the accounts are other ones now.
                 delete_rows(model._base_manager.all())
@@ -114,6 +119,8 @@ def restore(backup: Backup, overwrite: bool = False, access: type[Access] = Pres
         if setup:
             setup.save()
         Club.objects.load()
+        if address:
+            Club.objects.update(address=address)
         log(None, "backup", None, "restored")
         rebuild()
     return overruled

@@ -291,3 +291,25 @@ def test_the_first_run_page_restores(transactional_db, client):
     assert "If any was revoked or changed later" in client.get("/accounts/login/").text
     assert Member.objects.get().check_password(PASSWORD)
     assert client.get(page).status_code == 404
+
+
+def test_a_backup_that_was_zipped_again_in_its_folder_restores(transactional_db):
+    fill_club()
+    before = tables()
+
+    def into_folder(members):
+        members.update({f"my club/{name}": members.pop(name) for name in list(members)})
+        members["__MACOSX/my club/._manifest.json"] = b"\0"
+
+    restore(Backup(altered(written(), into_folder)), overwrite=True)
+    assert tables() == before
+
+
+@pytest.mark.parametrize(("here", "kept"), [("http://127.0.0.2", "http://127.0.0.2"), ("", "http://127.0.0.1")])
+def test_a_site_keeps_its_own_address(transactional_db, here, kept):
+    fill_club()
+    Club.objects.update(address="http://127.0.0.1")
+    data = written()
+    Club.objects.update(address=here)
+    restore(Backup(io.BytesIO(data)), overwrite=True)
+    assert Club.objects.load().address == kept
