@@ -19,7 +19,7 @@ _KEPT = {
     *("games", "players", "plays", "locations", "id", "uuid", "name", "bggId", "metaData", "isAnonymous"),
     *("cooperative", "highestWins", "noPoints", "playDate", "gameRefId", "playerScores", "ignored", "usesTeams"),
     *("scoringSetting", "durationMin", "locationRefId", "comments", "expansionPlays"),
-    *("playerRefId", "score", "winner", "rank", "team"),
+    *("playerRefId", "score", "winner", "rank", "team", "userInfo", "meRefId"),
 }
 
 
@@ -38,11 +38,8 @@ def read(reading: Reading, text: str, options: Options) -> None:
     check_count(len(entries))
     plays = []
     for row, entry in enumerate(entries, 1):
-        try:
-            if play := backup.play(row, entry):
-                plays.append(play)
-        except Refusal as refusal:
-            reading.refuse(row, refusal)
+        with trackers.skipping(reading, row):
+            plays.append(backup.play(row, entry))
         entry.clear()
     reading.add(plays)
 
@@ -50,26 +47,26 @@ def read(reading: Reading, text: str, options: Options) -> None:
 class Backup:
     def __init__(self, reading: Reading, data: Entry, options: Options) -> None:
         self.reading, self.options = reading, options
-        self.source = f"bgstats {len(reading.plays)}"
         self.games, self.players, self.locations = (
             {_text(entry, "id"): entry for entry in _entries(data, name)} for name in ("games", "players", "locations")
         )
+        user = data["userInfo"] if isinstance(data.get("userInfo"), dict) else {}
+        owner = _handle(self.players.get(_text(user, "meRefId"), {}))
+        self.source = owner or f"bgstats {len(reading.plays)}"
         named = [key for key, player in self.players.items() if _text(player, "name") and _role(player) == r.PLAYER]
         named.sort(key=lambda key: (len(key), key))
         self.names = dict(zip(named, told_apart(_text(self.players[key], "name") for key in named)))
         self.seated: dict[str, tuple[int | None, str]] = {}
         self.titles: dict[str, int] = {}
 
-    def play(self, row: int, entry: Entry) -> Play | None:
-        game = self.games.get(_text(entry, "gameRefId"), {})
-        if not (name := _text(game, "name")):
-            raise Refusal(gettext_noop("Its game is missing from the file."))
+    def play(self, row: int, entry: Entry) -> Play:
+        if (title := self.titles.get(key := _text(entry, "gameRefId"))) is None:
+            game = self.games.get(key, {})
+            title = trackers.title_of(self.reading, _text(game, "name"), _text(game, "bggId"), _rules(game))
+            self.titles[key] = title
         teams = _flag(entry, "usesTeams")
         seats = [(self._seat(seat, teams), _text(seat, "score")) for seat in _entries(entry, "playerScores")]
-        if (title := self.titles.get(name)) is None:
-            title = self.titles[name] = self.reading.title(name, _rules(game))
-        if not (record := trackers.record_of(self.reading, row, title, _text(entry, "playDate"), seats, self.options)):
-            return None
+        record = trackers.record_of(self.reading, title, _text(entry, "playDate"), seats, self.options)
 
         setting = _whole(entry, "scoringSetting")
         record.scoring = {LOWEST_WINS: r.LOWEST, NO_POINTS: r.OUTCOME}.get(setting, "")
@@ -108,8 +105,12 @@ class Backup:
             raise Refusal(gettext_noop("One of its players is missing from the file."))
         if key not in self.names:
             return None, r.BOT if _role(player) == r.BOT else r.GUEST
-        uuid = _text(player, "uuid").lower()
-        return self.reading.person(self.names[key], uuid and f"bgstats:{uuid}"), r.PLAYER
+        return self.reading.person(self.names[key], _handle(player)), r.PLAYER
+
+
+def _handle(player: Entry) -> str:
+    uuid = _text(player, "uuid").lower()
+    return uuid and f"bgstats:{uuid}"
 
 
 def _rules(game: Entry) -> GameRules | None:
