@@ -129,7 +129,8 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
+FILE_UPLOAD_MAX_MEMORY_SIZE = 101_000_000  # A whole import. On disk, each of its files would be held open.
 
 LOGGING = {
     "version": 1,

@@ -24,6 +24,13 @@ def check_time(played_at: datetime, club: Club | None = None) -> None:
 
 def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], club: Club | None = None) -> None:
     """Raise a Refusal for the first fault. `names` are the players' names by id, for the messages."""
+    check_values(record, names, club)
+    if any(seat.team or seat.tiebreak for seat in record.seats):
+        _check_sides(record, game)
+
+
+def check_values(record: r.Record, names: Mapping[int, str], club: Club | None = None) -> None:
+    """What holds of every stored session. The rest can stop holding when its game's rules are changed."""
     check_time(record.played_at, club)
     _check_fields(record, "")
     if len(record.seats) > r.MAX_SEATS:
@@ -39,8 +46,6 @@ def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], cl
             seated.add(seat.player)
     if not seated:
         raise Refusal(gettext_noop("A session needs at least one named player."))
-    if any(seat.team or seat.tiebreak for seat in record.seats):
-        _check_sides(record, game)
 
 
 def _check_fields(part: r.Record | r.Seat, path: str) -> None:

@@ -11,6 +11,10 @@ from transfer.readers.plays import Options, Reading
 APPLY, ADD, SKIP = "apply", "add", "skip"
 ON_DUPLICATES = {SKIP: gettext_noop("Skip it"), ADD: gettext_noop("Add it as another session")}
 ON_CORRECTIONS = {APPLY: gettext_noop("Correct the stored session"), **ON_DUPLICATES}
+ON_DATELESS = {
+    SKIP: gettext_noop("Skip it: it is the same play, and the sheet has grown"),
+    ADD: gettext_noop("Add it: it is another play, on the day given now"),
+}
 
 
 @dataclass
@@ -28,7 +32,10 @@ class Choices:
     rules: dict[str, list[Any]] = field(default_factory=dict)  # A new game's GameRules.
     duplicates: str = SKIP
     corrections: str = ""
-    exceptions: dict[str, str] = field(default_factory=dict)  # To the two above, by the play's key.
+    dateless: str = ""  # For a row with no date that was imported under another day.
+    exceptions: dict[str, str] = field(default_factory=dict)  # To the three above, by the play's key.
+    recalled: int | None = None  # The earlier import that these began as a copy of.
+    novelties: list[str] = field(default_factory=list)  # The people, locations and headers that its files did not have.
 
     def read(self, files: list[tuple[str, bytes]], club: Club) -> Reading:
         return readers.read(files, Options(zone=club.zone, **self.options))

@@ -9,18 +9,16 @@ from core.messages import Refusal, gettext_noop
 from core.models import Club, Entry
 from core.queries import chunks, insert_rows
 from core.writes import write_lock
-from matches import records as r
 from matches import store
-from matches.models import records_of
+from matches.models import Session
 from players.models import Member
 from transfer.choices import Choices
 from transfer.models import Import, Mark
 from transfer.plan import Plan
+from transfer.precedents import headers_of, remember
 from transfer.readers.plays import Play, Reading
 
 CHUNK = 5000
-RESULT = {"player", "role", "score", "place", "outcome", "team", "tiebreak"}
-"""What a corrected row replaces as a whole. A seat's other fields change only if the sheet has a column for them."""
 
 
 class Step(NamedTuple):
@@ -61,6 +59,8 @@ class Job:
         club = Club.objects.load()
         yield Step(gettext_noop("Reading the files"), 0)
         reading = require_fit(self.choices.read(self.files, club))
+        headers = headers_of(reading)
+        reading.previews.clear()  # They hold every cell.
         yield Step(gettext_noop("Checking the sessions"), 15)
         with write_lock():
             self.plan = plan = Plan(reading, self.choices, club)
@@ -69,10 +69,11 @@ class Job:
             if dry or not (plan.added or plan.corrected or doubles):
                 return
             self.batch = batch = Import.objects.create(
-                actor=self.actor, title=title_of(self.files), tally=plan.tally, draft=self.draft
+                actor=self.actor, title=title_of(self.files), tally=plan.tally, draft=self.draft, day=plan.history.day
             )
             batch.first_entry = Entry.objects.last_id()
             self._store_names(batch)
+            remember(batch, plan, headers)
             for number, plays in enumerate(chunks(plan.added, CHUNK)):
                 yield Step(gettext_noop("Storing the sessions"), 25 + 30 * number * CHUNK // len(plan.added))
                 sessions = store.add_sessions([play.record for play in plays], self.actor)
@@ -88,8 +89,8 @@ class Job:
     def _store_names(self, batch: Import) -> None:
         plan = self.plan
         records = [play.record for play in plan.added] + [each.play.record for each in plan.corrected]
-        players, player_aliases = plan.players.save({player for record in records for player in record.players})
-        games, game_aliases = plan.games.save({record.game for record in records})
+        players, player_aliases = plan.players.save()
+        games, game_aliases = plan.games.save()
         batch.players, batch.games = list(players.values()), list(games.values())
         batch.aliases = player_aliases + game_aliases
         plan.rules |= {pk: plan.rules[old] for old, pk in games.items()}
@@ -97,14 +98,10 @@ class Job:
             record.renumber(games, players)
 
     def _correct(self) -> None:
-        """Change what the row says. What was added on the site stays, and a deleted session stays deleted."""
-        stored = records_of(each.session for each in self.plan.corrected)
+        """A deleted session stays deleted."""
         for play, session in self.plan.corrected:
-            if session in stored:
-                values = {name: getattr(play.record, name) for name in ("game", "played_at", "scoring")}
-                known = RESULT | (r.SEAT_FIELDS.keys() & play.columns)
-                seats = [{name: getattr(seat, name) for name in known} for seat in play.record.seats]
-                store.change_session(session, r.build(values | {"seats": seats}, stored[session]), self.actor)
+            if Session.objects.filter(pk=session).exists():
+                store.change_session(session, play.record, self.actor)
 
     def _mark(self, batch: Import, plays: list[tuple[Play, int]], fate: str) -> None:
         history, rows = self.plan.history, []

@@ -19,6 +19,9 @@ class Import(models.Model):
     aliases = models.JSONField(default=list)
     first_entry = models.IntegerField(default=0)  # Its corrections stand between these two in the change log.
     last_entry = models.IntegerField(default=0)
+    first_revert = models.IntegerField(default=0)  # And the undoing of them between these two.
+    last_revert = models.IntegerField(default=0)
+    day = models.DateField(null=True)  # The one that was given to rows with no date.
     draft = models.IntegerField(null=True)  # The id that it had on its way through the pages.
     undone = models.BooleanField(default=False)
 
@@ -36,6 +39,18 @@ class Mark(models.Model):
     session = models.IntegerField()
     fate = models.CharField(max_length=10)
     content = models.TextField()
+
+
+class Precedent(models.Model):
+    """The choices of an import, kept for the next version of its files. What is not said to be text is a digest."""
+
+    batch = models.OneToOneField(Import, models.CASCADE, primary_key=True, related_name="precedent")
+    traits = models.JSONField(default=list)  # By which the next version is recognized.
+    headers = models.JSONField(default=list)
+    columns = models.JSONField(default=list)  # Each role with its header.
+    options = models.JSONField(default=dict)  # The others, as text.
+    selection = models.JSONField(default=dict)
+    matches = models.JSONField(default=dict)  # For "player" and for "game", the id that each name was matched to.
 
 
 class Draft(models.Model):

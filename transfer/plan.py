@@ -1,7 +1,8 @@
 """From a reading to what an import would store. It writes nothing, so the preview and the import share it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from operator import attrgetter
 
@@ -12,8 +13,8 @@ from core.models import Club
 from core.moments import moment
 from core.queries import MAX_ID
 from matches import records as r
-from matches.checks import check_record
-from matches.models import Game
+from matches.checks import check_record, check_values
+from matches.models import Game, records_of
 from matches.results import GameRules, judge
 from players.models import Player
 from ratings.leaderboards import Line, board
@@ -23,7 +24,8 @@ from ratings.replay import results_of
 from ratings.rulebook import Rulebook
 from ratings.systems.base import DAY
 from ratings.timeline import latest_moment
-from transfer.choices import ADD, APPLY, ON_CORRECTIONS, Choices
+from transfer.choices import ADD, APPLY, ON_CORRECTIONS, ON_DATELESS, Choices
+from transfer.corrections import as_imported, corrected
 from transfer.matching import Matching
 from transfer.readers.plays import Play, Question, Reading, Remark
 from transfer.readers.scoring import propose, settle
@@ -47,22 +49,23 @@ class Plan:
         self.reading, self.choices, self.club = reading, choices, club
         self.players = Matching(Player, reading.people, choices.players)
         self.games = Matching(Game, reading.titles, choices.games)
-        self.history = History(reading.plays)
+        self.history = History(reading.plays, club.zone, lambda play: self._decision(play, choices.dateless) == ADD)
         wanted = [play for play in self.history.fresh if self._belongs(play)]
         self.added = self._resolved(wanted)
 
         self.duplicates = self.history.duplicates(self.added, club.zone)
-        self.doubles = [each for each in self.duplicates if self._decision(each, choices.duplicates) != ADD]
+        self.doubles = [each for each in self.duplicates if self._decision(each.play, choices.duplicates) != ADD]
         taken = {each.session for each in self.duplicates}
         self.corrections = self.history.corrections(_without(self.added, self.duplicates), taken)
-        decided = [(each, self._decision(each, choices.corrections)) for each in self.corrections]
-        self.corrected = [each for each, decision in decided if decision == APPLY]
+        decided = [(each, self._decision(each.play, choices.corrections)) for each in self.corrections]
+        accepted = [each for each, decision in decided if decision == APPLY]
         declined = [each for each, decision in decided if decision not in (APPLY, ADD)]
-        self.added = _without(self.added, [*self.doubles, *self.corrected, *declined])
-        if undecided := next((each for each, decision in decided if not decision), None):
-            text = gettext_noop("“%(play)s” differs in one value from a row imported before. Is it a correction?")
-            remark = remark_on(undecided.play, text, play=self.describe(undecided.play.record))
-            reading.questions.append(Question("corrections", remark, tuple(ON_CORRECTIONS)))
+        self.added = _without(self.added, [*self.doubles, *accepted, *declined])
+        self.corrected = self._merged(accepted)
+        records = [play.record for play in self.added] + [each.play.record for each in self.corrected]
+        self.players.wanted = {player for record in records for player in record.players}
+        self.games.wanted = {record.game for record in records}
+        self._ask(wanted)
         self.tally = {
             "added": len(self.added),
             "corrected": len(self.corrected),
@@ -114,8 +117,48 @@ class Plan:
         day = record.played_at.astimezone(self.club.zone).date()
         return f"{day} {self.games.by_id[record.game].name}: {', '.join(seats)}"
 
-    def _decision(self, repeat: Repeat, default: str) -> str:
-        return self.choices.exceptions.get(repeat.play.keys[0], default)
+    def _decision(self, play: Play, default: str) -> str:
+        return self.choices.exceptions.get(play.keys[0], default)
+
+    def _ask(self, plays: list[Play]) -> None:
+        """Add what the person has yet to decide to the reading's questions."""
+        questions, choices, history = self.reading.questions, self.choices, self.history
+        for position in sorted(self.players.doubts):
+            name, guess = self.reading.people[position].name, self.players.used[position]
+            text = gettext_noop("Who is “%(name)s” here? In another person's log it was %(other)s.")
+            first = next(play for play in plays if guess.pk in play.record.players or play is plays[-1])
+            questions.append(Question("player", remark_on(first, text, name=name, other=guess.name)))
+        for play, _ in () if history.is_rerun else history.redated:
+            if not self._decision(play, choices.dateless):
+                text = gettext_noop(
+                    "This row has no date, and one like it was imported under another day. "
+                    "Skip such rows if this is that sheet, grown longer. Add them if they are other plays."
+                )
+                questions.append(Question("dateless", remark_on(play, text), tuple(ON_DATELESS)))
+                return  # What could be a correction depends on the answer.
+        for play, _ in self.corrections:
+            if not self._decision(play, choices.corrections):
+                text = gettext_noop("“%(play)s” differs in one value from a row imported before. Is it a correction?")
+                remark = remark_on(play, text, play=self.describe(play.record))
+                questions.append(Question("corrections", remark, tuple(ON_CORRECTIONS)))
+                return
+
+    def _merged(self, corrections: list[Repeat]) -> list[Repeat]:
+        """Give each play the record that its session will have."""
+        stored = records_of(each.session for each in corrections)
+        imported, fit = as_imported(stored), []
+        for play, session in corrections:
+            if session in stored:
+                play.record = corrected(play, imported[session], stored[session])
+                self.rules[play.record.game] = self.games.by_id[play.record.game].rules
+            with self._rejecting(play):
+                check_record(play.record, self.rules[play.record.game], self._names, self.club)
+                fit.append(Repeat(play, session))
+        return fit
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return {pk: row.name for pk, row in self.players.by_id.items()}
 
     @cached_property
     def _outsiders(self) -> set[int]:
@@ -137,11 +180,9 @@ class Plan:
 
     def _resolved(self, plays: list[Play]) -> list[Play]:
         """Put the club's ids and rules into the records, and check each as the logging form does."""
-        stated = self._match(plays)
+        plays = self._matched(plays)
+        stated, fit = self._stated_rules(plays), []
         self.rules = {row.pk: row.rules for row in self.games.used.values()}
-        names = {row.pk: row.name for row in self.players.used.values()}
-        if self.reading.problems:
-            return []
         for play in plays:
             record = play.record
             own, record.game = stated[record.game], self.games.used[record.game].pk
@@ -149,22 +190,29 @@ class Plan:
                 if seat.player is not None:
                     seat.player = self.players.used[seat.player].pk
             _fit(play, own, self.rules[record.game])
-            try:
-                check_record(record, self.rules[record.game], names, self.club)
-            except Refusal as refusal:
-                self._refuse(play, refusal)
-        return plays
+            with self._rejecting(play):
+                if play.settled:  # It was stored once, perhaps under rules that its game has no longer.
+                    check_values(record, self._names, self.club)
+                else:
+                    check_record(record, self.rules[record.game], self._names, self.club)
+                fit.append(play)
+        return fit
 
-    def _match(self, plays: list[Play]) -> dict[int, GameRules]:
-        """Find every player and game. Returns the rules by which the plays of each title are read."""
+    def _matched(self, plays: list[Play]) -> list[Play]:
+        """Find every player and game. Returns the plays that have no name which cannot be stored."""
+        fit = []
+        for play in plays:
+            with self._rejecting(play):
+                self.games.row(play.record.game)
+                self.players.keep_apart(play.record.players)
+                fit.append(play)
+        return fit
+
+    def _stated_rules(self, plays: list[Play]) -> dict[int, GameRules]:
+        """The rules by which the plays of each title are read. A new game is given them."""
         by_title = defaultdict(list)
         for play in plays:
             by_title[play.record.game].append(play.record)
-            try:
-                self.games.row(play.record.game)
-                self.players.keep_apart(play.record.players)
-            except Refusal as refusal:
-                self._refuse(play, refusal)
         stated, ruled = {}, set()
         for position, game in self.games.used.items():
             title = self.reading.titles[position]
@@ -177,9 +225,13 @@ class Plan:
             stated[position] = rules or game.rules
         return stated
 
-    def _refuse(self, play: Play, refusal: Refusal) -> None:
-        self.reading.file = play.file
-        self.reading.refuse(play.row, refusal)
+    @contextmanager
+    def _rejecting(self, play: Play) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.reading.file = play.file
+            self.reading.reject(play.row, refusal)
 
 
 def _fit(play: Play, stated: GameRules, game: GameRules) -> None:

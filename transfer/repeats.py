@@ -1,8 +1,9 @@
 """Plays that the club may have already: imported before, logged by someone else, or here again with a typo fixed."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from datetime import tzinfo
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from datetime import date, tzinfo
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -10,6 +11,7 @@ from django.db.models import Q
 from core.queries import chunks
 from matches import records as r
 from matches.models import Session, each_record
+from transfer.corrections import is_dated
 from transfer.models import Import, Mark
 from transfer.readers.plays import Play
 
@@ -24,11 +26,26 @@ class Repeat(NamedTuple):
 class History:
     """What earlier imports know of these plays."""
 
-    def __init__(self, plays: list[Play]) -> None:
+    def __init__(self, plays: list[Play], zone: tzinfo, is_another: Callable[[Play], bool]) -> None:
+        """`is_another` says if a row with no date, which was imported under another day, is a play of its own."""
+        dateless = [play for play in plays if not is_dated(play)]
+        self.day = dateless[0].record.played_at.astimezone(zone).date() if dateless else None
         known = Mark.objects.values_list("key", "session", "fate", "batch", named=True)
-        wanted = chunks((key for play in plays for key in play.keys), 900)
+        wanted = chunks([*(key for play in plays for key in play.keys), *map(self._dated_key, dateless)], 900)
         marks = {mark.key: mark for keys in wanted for mark in known.filter(key__in=keys)}
         self.keys = set(marks)
+        days: dict[int, date | None] = dict(Import.objects.values_list("pk", "day")) if dateless else {}
+        self.redated: list[Repeat] = []  # The rows with no date that were imported under another day.
+        self.stands_apart = False  # Whether the sheet is not the one that those came from.
+        for play in dateless:
+            if self._dated_key(play) in marks:
+                play.keys, self.stands_apart = (self._dated_key(play),), True
+            elif (mark := marks.get(play.keys[0])) and days[mark.batch] not in (None, self.day):
+                self.redated.append(Repeat(replace(play), mark.session))
+                if is_another(play):
+                    play.keys, self.stands_apart = (self._dated_key(play),), True
+        # With nothing new and some rows of this very day, it is the file that was imported then.
+        self.is_rerun = len(self.redated) < len(dateless) and all(play.keys[0] in marks for play in dateless)
         self.fresh: list[Play] = []
         self.skipped_before: dict[str, int] = {}  # By key, the session that a play was taken for.
         self.claimed: dict[str, set[int]] = defaultdict(set)  # By source, the sessions that its plays have become.
@@ -46,6 +63,9 @@ class History:
             if seen.setdefault(key, play) is play and not elsewhere:
                 self.fresh.append(play)
         self.series = {series for pk, series in Import.objects.values_list("pk", "series") if pk in batches}
+
+    def _dated_key(self, play: Play) -> str:
+        return f"{play.keys[0]}@{self.day}"
 
     def duplicates(self, plays: list[Play], zone: tzinfo) -> list[Repeat]:
         """The plays that match a session from another source, one play for each session."""
@@ -83,6 +103,8 @@ class History:
         days = {play.content.partition(" ")[0] for play in plays}
         taken = taken.union(*self.claimed.values())
         marks = Mark.objects.exclude(content="").exclude(fate=Mark.DUPLICATE).order_by("batch", "session")
+        if self.stands_apart:
+            marks = marks.exclude(Q(content__startswith="- ") & ~Q(batch__day=self.day))
         if len(days) < FEW_DAYS:  # One evening's sheet need not look through years of others.
             near_in_time = (Q(content__startswith=f"{day} ") for day in days)
             marks = marks.filter(Q(Q(batch__series__in=self.series), *near_in_time, _connector=Q.OR))

@@ -1,8 +1,9 @@
 """Taking an import back, apart from what people have built on it since."""
 
+from itertools import takewhile
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 
 from core.changelog import log
 from core.models import Alias, Entry, Named
@@ -11,17 +12,18 @@ from core.writes import write_lock
 from matches import store
 from matches.models import Game, Score, Session
 from players.models import Member, Player
-from transfer.models import Import, Mark
+from transfer.corrections import session_entries
+from transfer.models import Import, Mark, Precedent
 
 
-def touched(batch: Import, subject: str) -> QuerySet[Entry, Any]:
-    """The ids of the sessions, players or games that someone has changed since the import."""
-    return Entry.objects.filter(subject=subject, pk__gt=batch.last_entry).values_list("subject_id", flat=True)
+def edited_since(batch: Import) -> QuerySet[Entry, Any]:
+    """The ids of the sessions that someone has changed since the import. Other imports are nobody."""
+    return session_entries().filter(batch=None, pk__gt=batch.last_entry).values_list("subject_id", flat=True)
 
 
 def spared_sessions(batch: Import) -> QuerySet[Session]:
     own = batch.marks.exclude(fate=Mark.DUPLICATE).values("session")
-    return Session.objects.filter(pk__in=own).filter(pk__in=touched(batch, "session"))
+    return Session.objects.filter(pk__in=own).filter(pk__in=edited_since(batch))
 
 
 def undo(batch: Import, actor: Member | None) -> None:
@@ -29,11 +31,10 @@ def undo(batch: Import, actor: Member | None) -> None:
         batch.refresh_from_db()
         if batch.undone:
             return
-        edited = set(touched(batch, "session"))
-        own = Entry.objects.filter(subject="session", pk__range=(batch.first_entry + 1, batch.last_entry))
-        for entry in own:
-            if entry.subject_id not in edited:
-                store.revert(entry, actor)
+        edited = set(edited_since(batch))
+        batch.undone, batch.first_revert = True, Entry.objects.last_id()
+        batch.save()
+        _revert_corrections(batch, edited, actor)
         marks = batch.marks.values_list("session", "fate")
         added = {session for session, fate in marks if fate == Mark.ADDED} - edited
         for chunk in chunks(added, 5000):
@@ -41,19 +42,40 @@ def undo(batch: Import, actor: Member | None) -> None:
             delete_rows(Score.objects.filter(session__in=chunk))
             Session.objects.filter(pk__in=chunk).delete()
             Mark.objects.filter(session__in=chunk).delete()
+            Entry.objects.filter(subject="session", subject_id__in=chunk).delete()  # Later imports' corrections.
         batch.marks.filter(Q(fate=Mark.DUPLICATE) | ~Q(session__in=edited)).delete()
-        Alias.objects.filter(pk__in=batch.aliases).exclude(target__in=Player.objects.filter(anonymized=True)).delete()
-        _remove_unused(Player, batch.players, batch)
-        _remove_unused(Game, batch.games, batch)
-        batch.undone = True
+        Precedent.objects.filter(batch=batch).delete()
+        anonymous = Player.objects.filter(anonymized=True)
+        Alias.objects.filter(pk__in=batch.aliases).exclude(model="player", target__in=anonymous).delete()
+        _remove_unused(Player)
+        _remove_unused(Game)
+        batch.last_revert = log(actor, "import", batch.pk, "undone", after={"sessions": len(added)}).pk
         batch.save()
-        log(actor, "import", batch.pk, "undone", after={"sessions": len(added)})
 
 
-def _remove_unused(model: type[Named], ids: list[int], batch: Import) -> None:
-    """Delete the rows that nobody has edited and nothing refers to: no session, account or setting."""
-    in_use = model.in_use() | Q(pk__in=touched(batch, model.__name__.lower()))
-    for chunk in chunks(ids, 5000):
-        unused = model.objects.filter(pk__in=chunk).exclude(in_use)
-        Alias.of(model).filter(target__in=unused.values("pk")).delete()
-        unused.delete()
+def _revert_corrections(batch: Import, edited: set[int], actor: Member | None) -> None:
+    """Take each session back past every correction that is undone now, as far as an edit or an import that stands."""
+    undone = set(Import.objects.filter(undone=True).values_list("pk", flat=True))
+    own = Entry.objects.filter(subject="session", pk__range=(batch.first_entry + 1, batch.last_entry))
+    for session in set(own.values_list("subject_id", flat=True)) - edited:
+        history = session_entries().filter(subject_id=session).order_by("-pk")
+        void = list(takewhile(lambda entry: entry.batch in undone, history))
+        if any(entry.batch == batch.pk for entry in void):
+            store.revert(next(entry for entry in reversed(void) if entry.action == "changed"), actor)
+
+
+def _remove_unused(model: type[Named]) -> None:
+    """Delete what undone imports added, unless it was edited, or a session, account, setting or history names it."""
+    subject, undone = model.__name__.lower(), Import.objects.filter(undone=True)
+    ids = {pk for added in undone.values_list(f"{subject}s", flat=True) for pk in added}
+    free = model.objects.exclude(model.in_use()).values_list("pk", flat=True)
+    unused = {pk for chunk in chunks(ids, 5000) for pk in free.filter(pk__in=chunk)}
+    since = undone.aggregate(first=Min("first_entry"))["first"]
+    for entry in Entry.objects.filter(pk__gt=since).iterator() if unused else ():
+        unused -= {
+            entry.subject_id if entry.subject == subject else None,
+            *(part.get(subject) for part in entry.parts()),
+        }
+    for chunk in chunks(unused, 5000):
+        Alias.of(model).filter(target__in=chunk).delete()
+        model.objects.filter(pk__in=chunk).delete()

@@ -33,6 +33,7 @@ from transfer.choices import Choices
 from transfer.importer import Job, title_of
 from transfer.models import Draft, DraftFile, Import
 from transfer.plan import TALLY, Plan
+from transfer.precedents import recall
 from transfer.readers import columns, plays
 
 STEPS = {
@@ -51,11 +52,12 @@ def imports(request: Request) -> HttpResponse:
     form = forms.UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         files = [(tidy(file.name), file.read()) for file in form.cleaned_data["uploads"]]
+        choices = recall(files, request.club)
         with transaction.atomic():
-            draft = Draft.objects.create(title=title_of(files))
+            draft = Draft.objects.create(title=title_of(files), choices=asdict(choices) if choices.recalled else {})
             for name, data in files:
                 DraftFile.objects.create(draft=draft, name=name, data=data)
-        return redirect(draft)
+        return redirect("import_step", draft.pk, "preview") if choices.recalled else redirect(draft)
     context = {
         "form": form,
         "drafts": Draft.objects.order_by("-pk"),
@@ -63,6 +65,7 @@ def imports(request: Request) -> HttpResponse:
         "megabytes": plays.MAX_BYTES // 10**6,
         "sessions": plays.MAX_PLAYS,
         "seats": r.MAX_SEATS,
+        "files": forms.MAX_FILES,
     }
     return render(request, "imports/imports.html", context)
 
@@ -92,8 +95,10 @@ def import_step(request: Request, pk: int, step: str) -> HttpResponse:
             form = forms.NamesForm(posted(request), plan)
             for group, matching in (("players", plan.players), ("games", plan.games)):
                 context[group] = sorted(row.name for row in matching.by_id.values())
-        elif reading.problems or (step == "preview" and reading.questions):
-            return redirect("import_step", pk, "names" if reading.problems else "repeats")
+        elif reading.problems or plan.players.doubts:
+            return redirect("import_step", pk, "names")
+        elif step == "preview" and reading.questions:
+            return redirect("import_step", pk, "repeats")
         elif step == "preview":
             return render(request, "imports/preview.html", context | _preview(plan))
         elif not (form := forms.RepeatsForm(posted(request), plan)).groups:
@@ -127,6 +132,27 @@ def _preview(plan: Plan) -> dict[str, Any]:
         "sessions": [(line, _(r.SCORINGS[each.scoring]), each.unrated) for line, each in zip(listed(latest), verdicts)],
         "unrated": [(_(UNRATED[reason]), len(some), listed(some)) for reason, some in plan.unrated.items()],
         "lines": plan.board(),
+        "recalled": _recalled(plan),
+    }
+
+
+def _recalled(plan: Plan) -> dict[str, Any] | None:
+    """What the steps that were passed over would have shown."""
+    choices = plan.choices
+    if not (batch := choices.recalled and Import.objects.filter(pk=choices.recalled).first()):
+        return None
+    people = {person.name for person in plan.reading.people if person.key in choices.people_out}
+    out = people | {place or "–" for place in choices.locations_out}
+    return {
+        "batch": batch,
+        "held": [name for name in choices.novelties if name in out],
+        "new": [name for name in choices.novelties if name not in out],
+        "games": [f"{game.name} ({_(r.SCORINGS[game.scoring])})" for game in plan.games.new()],
+        "alike": [
+            (names.named[position].name, other)
+            for names in (plan.players, plan.games)
+            for position, other in names.lookalikes().items()
+        ],
     }
 
 
