@@ -11,15 +11,16 @@ from django.core.management.base import CommandError
 from core import commands
 from matches import records as r
 from matches.results import UNRATED
-from transfer.choices import ON_CORRECTIONS, ON_DUPLICATES, SKIP, Choices
+from transfer.choices import ON_CORRECTIONS, ON_DATELESS, ON_DUPLICATES, SKIP, Choices
 from transfer.importer import Job, Unfit
 from transfer.plan import TALLY, Plan, remark_on
 from transfer.readers import cells, columns, dates
-from transfer.readers.plays import MAX_BYTES, UNTIL_REPEAT, Options, Question, Remark, check_size
+from transfer.readers.plays import MAX_BYTES, UNTIL_REPEAT, Options, Question, Remark, check_size, digest
 
 LISTED = 50
 QUIET_SECONDS = 1
 ANSWERS = {"game": "NAME", "date": "YYYY-MM-DD", "table_size": f"N|{UNTIL_REPEAT}", "column": "ROLE=HEADER"}
+ANSWERS["player"] = "NAME=PLAYER"
 
 
 def day(text: str) -> str:
@@ -37,6 +38,13 @@ def column(text: str) -> tuple[str, str]:
     if role not in columns.ROLES or not header:
         raise ArgumentTypeError(f"give ROLE=HEADER, where ROLE is one of: {', '.join(columns.ROLES)}")
     return role, header
+
+
+def player(text: str) -> tuple[str, str]:
+    name, _, meant = text.partition("=")
+    if not (name.strip() and meant.strip()):
+        raise ArgumentTypeError("give NAME=PLAYER: the name in the file, and the name in the club")
+    return digest(name), meant
 
 
 class Command(commands.Command):
@@ -57,6 +65,8 @@ class Command(commands.Command):
         add("--comments", action="store_true", help="Keep the files' comments as notes.")
         add("--duplicates", choices=ON_DUPLICATES, default=SKIP, help="For plays that match a stored session.")
         add("--corrections", choices=ON_CORRECTIONS, default="", help="For rows changed since an earlier import.")
+        add("--dateless", choices=ON_DATELESS, default="", help="For undated rows imported under another day.")
+        add("--player", type=player, action="append", metavar=ANSWERS["player"], help="Who a name in the file is.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         check_size(sum(path.stat().st_size for path in options["files"]))
@@ -66,6 +76,7 @@ class Command(commands.Command):
                 files.append((path.name.encode(errors="replace").decode(), file.read(MAX_BYTES + 1)))
         said = {field.name: options[field.name] for field in fields(Options) if options.get(field.name)}
         job = Job(files, Choices(said, duplicates=options["duplicates"], corrections=options["corrections"]))
+        job.choices.dateless, job.choices.players = options["dateless"], dict(options["player"] or ())
         started = monotonic()
         try:
             for step in job.run(options["dry_run"]):
@@ -85,7 +96,7 @@ class Command(commands.Command):
         self.section("New games", games, limit=1000)
         self.section("New players", (player.name for player in plan.players.new()))
         for names in (plan.players, plan.games):
-            pairs = (f"“{names.named[at].name}” and “{other}”" for at, other in names.lookalikes().items())
+            pairs = (f"“{names.used[at].name}” and “{other}”" for at, other in names.lookalikes().items())
             self.section("Kept apart, though they look alike (organizers can merge them)", pairs)
         self.section("Cannot be sessions", map(_line, reading.skipped))
         doubles = "Likely duplicates (--duplicates add keeps them)"
