@@ -60,3 +60,21 @@ def test_an_export_saved_again_with_decimal_commas_keeps_its_scores(run, load, t
     Session.objects.all().delete()
     load((tmp_path / "plays.csv").read_text(encoding="utf-8").replace(",", ";").replace(".", ","))
     assert [seat.score for seat in sessions()[0].seats] == [47.5, -1.125]
+
+
+@pytest.mark.parametrize(
+    "seats",
+    [
+        {"Ann": {"score": 10, "tiebreak": True}, "Bo": 10},
+        {"Ann": {"score": 9, "place": 1, "team": "A"}, "Bo": {"place": 2, "team": "A"}, "Cy": 5},
+    ],
+)
+def test_an_export_imports_after_its_games_scoring_has_changed(run, tmp_path, seats):
+    play(seats)
+    Game.objects.update(scoring="places")
+    before = sessions()
+    run("export_plays", file := tmp_path / "plays.csv")
+    for model in (Session, Game, Player):
+        model.objects.all().delete()
+    run("import_plays", file)
+    assert sessions() == before

@@ -1,11 +1,12 @@
 import csv
 import json
 from dataclasses import replace
+from itertools import permutations
 
 import pytest
 from django.core.management import CommandError
 
-from core.models import Club
+from core.models import Club, Entry
 from matches import store
 from matches.models import Game, Session
 from players.models import Member, Player
@@ -215,3 +216,109 @@ def test_undo_spares_what_was_edited_or_claimed(load):
     assert list(Session.objects.all()) == list(spared_sessions(batch)) == [edited]
     assert (names(), names(Game)) == (["Ann", "Bo", "Dee"], ["Azul"])
     assert "Imported before: 1" in load(SHEET)
+
+
+def duel(ann, bo, other="Bo"):
+    return f"Date,Game,Ann,{other}\n2024-03-04,Azul,{ann},{bo}"
+
+
+def edit(position, **values):
+    session = Session.objects.get()
+    record = session.record()
+    record.seats[position] = replace(record.seats[position], **values)
+    store.change_session(session.pk, record, None)
+
+
+def results():
+    return [{seat.player: seat.score for seat in each.seats} for each in sessions()]
+
+
+def test_a_correction_leaves_the_edits_made_on_the_site(load):
+    load(duel(10, 8))
+    edit(1, score=9)
+    for ann in (11, 12):
+        load(duel(ann, 8), options="--corrections apply")
+        assert results() == [{"Ann": ann, "Bo": 9}]
+    edit(0, score=20)
+    load(duel(12, 7), options="--corrections apply")
+    assert results() == [{"Ann": 20, "Bo": 7}]
+
+
+def test_a_correction_follows_a_seat_that_was_given_to_another(load):
+    load(duel(10, 8, "Boo"))
+    edit(1, player=player("Bo").pk)
+    for score in (7, 6):
+        load(duel(10, score, "Boo"), options="--corrections apply")
+        assert results() == [{"Ann": 10, "Bo": score}]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))), ids=str)
+def test_imports_that_correct_each_other_are_undone_in_any_order(load, order):
+    sheets = [(10, 8, "Boo"), (11, 8, "Boo"), (11, 8, "Bo")]
+    for sheet in sheets:
+        load(duel(*sheet), options="--corrections apply")
+    batches, standing = list(Import.objects.order_by("pk")), {0, 1, 2}
+    for number in order:
+        undo(batches[number], None)
+        standing.remove(number)
+        ann, score, other = sheets[max(standing, default=0)]
+        assert results() == [{"Ann": ann, other: score}] * (0 in standing)
+        assert not spared_sessions(batches[number])
+    assert names() == names(Game) == []
+
+
+def test_undo_keeps_whom_a_kept_sessions_history_names(load):
+    load(duel(10, 8, "Boo"))
+    edit(1, player=player("Bo").pk)
+    undo(Import.objects.get(), None)
+    store.revert(Entry.objects.get(subject="session"), None)
+    assert results() == [{"Ann": 10, "Boo": 8}]
+
+
+def test_undo_keeps_what_a_deleted_session_needs_to_be_restored(load):
+    load(duel(10, 8))
+    store.delete_session(Session.objects.get().pk, None)
+    undo(Import.objects.get(), None)
+    store.revert(Entry.objects.get(action="deleted"), None)
+    assert results() == [{"Ann": 10, "Bo": 8}]
+
+
+def load_dateless(load, rows, day, options=""):
+    load("\n".join(["winner,loser", *rows.split()]), options=f"--game Go --date 2024-03-{day:02} {options}")
+    return [each.played_at.day for each in sessions()]
+
+
+def test_a_dateless_row_under_another_day_is_asked_about(load):
+    load_dateless(load, "Ann,Bo Cy,Dee", 4)
+    with pytest.raises(CommandError, match=r"row 2: .*another day.*--dateless skip\|add"):
+        load_dateless(load, "Ann,Bo Cy,Eve", 11)
+    for options in ("--dateless add", "--dateless add", ""):
+        assert load_dateless(load, "Ann,Bo Cy,Eve", 11, options) == [4, 4, 11, 11]
+    assert load_dateless(load, "Ann,Bo Cy,Dee", 4) == [4, 4, 11, 11]
+
+
+def test_a_dateless_sheet_grows_with_one_answer(load):
+    load_dateless(load, "Ann,Bo", 4)
+    assert load_dateless(load, "Ann,Bo Cy,Dee", 4) == [4, 4]
+    for options in ("--dateless skip", ""):
+        assert load_dateless(load, "Ann,Bo Cy,Dee Ann,Bo", 11, options) == [4, 4, 11]
+    assert load_dateless(load, "Ann,Bo Cy,Eve Ann,Bo", 18, "--dateless skip --corrections apply") == [4, 4, 11]
+
+
+def test_the_day_of_an_older_versions_dateless_import_is_found(transactional_db, load, run):
+    load_dateless(load, "Ann,Bo", 4)
+    run("migrate", "transfer", "0002")
+    run("migrate")
+    assert load_dateless(load, "Ann,Bo", 4) == [4]
+    with pytest.raises(CommandError, match="--dateless"):
+        load_dateless(load, "Ann,Bo", 11)
+
+
+def test_plays_that_cannot_be_stored_are_all_listed_or_left_out(load):
+    sheet = f"{SHEET}2999-01-01,Go,1,20\n2024-03-06,{'x' * 151},1,20"
+    with pytest.raises(CommandError, match=r"(?s)(?=.*row 4: 2999)(?=.*row 5: This is too long)"):
+        load(sheet)
+    plan = carry_out(sheet, options={"skip_bad_rows": True}).plan
+    assert sorted(remark.row for remark in plan.reading.skipped) == [4, 5]
+    assert (Session.objects.count(), sum(plan.tally.values()), names(Game)) == (2, 4, ["Azul"])
+    assert [each.name for each in plan.games.new()] == ["Azul"]
