@@ -55,10 +55,10 @@ class SheetForm(forms.Form):
         super().__init__(data, initial=options | {"sheet": options.get("sheet") or reading.tabs_read})
         self._add_options(reading)
         self.roles: dict[str, tuple[Column, str]] = {}  # By field: its column, and the role that it has now.
-        alike = {tuple(table.headers): table for table in reversed(reading.previews)}
+        alike = {tuple(table.headers): table for table in reversed(reading.sheets)}
         self.grids = [self._grid(number, table) for number, table in enumerate(list(alike.values())[::-1][:MAX_GRIDS])]
         self.fixes: dict[str, tuple[str, int]] = {}  # By field: its row's key, and its column.
-        by_file = {table.file: table for table in reading.previews}
+        by_file = {table.file: table for table in reading.sheets}
         self.bad_rows = [self._bad_row(each, by_file.get(each.file)) for each in problems[:MAX_BAD_ROWS]]
 
     def _add_options(self, reading: Reading) -> None:
@@ -87,7 +87,7 @@ class SheetForm(forms.Form):
                 every[name].help_text = say(question.remark.phrase)
         needless = {"sheet": len(reading.tabs) < 2, "guest": not every["guest"].choices}  # type: ignore[attr-defined]
         of_any_file = ("encoding", "skip_bad_rows", "date", "date_order")
-        shown = [name for name in every if not needless.get(name) and (reading.previews or name in of_any_file)]
+        shown = [name for name in every if not needless.get(name) and (reading.sheets or name in of_any_file)]
         self.fields |= {name: every[name] for name in dict.fromkeys([*shown, *self.asked]) if name in every}
         in_view = {*self.asked, "sheet", "header", *(name for name, value in self.options.items() if value)}
         listed = [self[name] for name in self.fields if name != "skip_bad_rows"]

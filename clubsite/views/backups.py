@@ -18,6 +18,7 @@ from clubsite.forms.backups import RestoreForm
 from clubsite.forms.leaderboards import BoardChoice
 from clubsite.http import Request, posted, refusals_as_messages, refusals_on
 from core.messages import Refusal, gettext_noop
+from core.models import Club
 from players.models import Member
 from transfer import export, rotation
 from transfer.backup import write_backup
@@ -50,6 +51,9 @@ def setup_restore(request: Request, token: str) -> HttpResponse:
                 "If any was revoked or changed later, do that again."
             )
             messages.warning(request, advice % {"day": date_format(timezone.localtime(backup.made_at))})
+            if not settings.CLUB_URL and (address := Club.objects.load().address):
+                moved = _("Links and QR codes lead to %(address)s. If the site has moved, change its public address.")
+                messages.warning(request, moved % {"address": address})
             return redirect("login") if Member.objects.organizers() else redirect("setup", token)
     context = {"title": _("Restore a backup"), "form": form, "submit": _("Restore")}
     return render(request, "backups/restore.html", context)

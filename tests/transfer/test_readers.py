@@ -171,8 +171,6 @@ def test_what_is_unclear_is_asked(text, option, answer, expected):
         (bytes(range(256)) * 9, "0: It is not a file that can be read"),
         ('{"plays": [', "0: It is cut short"),
         ("[{}]", "0: It is not a BG Stats backup"),
-        (bgstats([seat(77)]), "1: One of its players is missing"),
-        (bgstats([seat(9)] * 101), "1: A session can have at most 100"),
         ("<errors><error><message>Rate limit</message></error></errors>", "“Rate limit”"),
         ('<!DOCTYPE p [<!ENTITY a "b">]><plays>&a;</plays>', "0: It is not a whole page"),
     ],

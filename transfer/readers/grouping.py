@@ -111,7 +111,8 @@ class Heading:
         self.session, self.day, self.time, self.game = ([each.index for each in table.having(*own)] for own in roles)
         self.columns = self.session + self.day + self.time + self.game
         self.headers = {index: name_key(table.columns[index].header) for index in self.day + self.game}
-        self.labels = [each.index for each in table.columns if each.role not in ("results", "notes", "location")][:8]
+        labels = [each.index for each in table.columns if each.role not in ("results", "notes", "location")]
+        self.labels = sorted({*labels[:8], *self.columns})
         self.names = {each.index for each in table.having("player", "winner", "loser", "finisher")}
         self.above = dict.fromkeys(self.columns, "")
         self.parts = "", "", ""

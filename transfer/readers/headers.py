@@ -68,11 +68,11 @@ _SUMMARY_WORDS = """
 _THINGS = """
     age amount attendance attendees award bank beer bet bid blind board bonus box buy card cash change check chip city
     coin colour color corporation cost cumulative deck dealer delta difficulty draw drink edition end entry era event
-    expansion extra faction fee final food frame gap gen generation goal gold hand hour house host id kill kitty last lead
-    league leg level list loss map maximum middle minimum mins misc mode money moves net next num order other out payout
-    penalty percent pizza pool pot previous price prize profit rake range rate ratio rebuy record rest role room row
-    running scenario seat seconds seed seq set size snack speed spread stage stake step streak tie tiebreak tile tip top
-    track trick turn type value variant version weather weight winnings
+    expansion extra faction fee final food frame gap gen generation goal gold hand hour house host id kill kitty last
+    lead league leg level list loss map maximum middle minimum mins misc mode money moves net next num order other out
+    payout penalty percent pizza pool pot previous price prize profit rake range rate ratio rebuy record rest role room
+    row running scenario seat seconds seed seq set size snack speed spread stage stake step streak tie tiebreak tile tip
+    top track trick turn type value variant version weather weight winnings
     банк бонус взнос карты колода лучший максимум минимум ход ходов ходы раундов штраф фракция поколение карта
 """
 _SUMMARIES = {*_TOTALS.split("|"), *_SUMMARY_WORDS.split()}

@@ -101,7 +101,7 @@ class Reading:
     questions: list[Question] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)  # One for each play that cannot be a session.
     notices: list[Remark] = field(default_factory=list)
-    previews: list[Table] = field(default_factory=list)
+    sheets: list[Table] = field(default_factory=list)
     tabs: list[str] = field(default_factory=list)  # The names of the sheets that a workbook offers.
     tabs_read: list[str] = field(default_factory=list)
     file: str = ""  # The one being read.

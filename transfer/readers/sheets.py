@@ -61,7 +61,7 @@ def _plan(reading: Reading, rows: Rows, options: Options) -> Table:
             fixed[index + 1] = key
     table = roles.propose(reading.file, rows, options)
     table.fixed = fixed
-    reading.previews.append(table)
+    reading.sheets.append(table)
     for column in table.columns:
         if column.doubt:
             reading.ask("column", table.header_row + 1, column.doubt.text, **column.doubt.values)
@@ -73,8 +73,8 @@ def _plan(reading: Reading, rows: Rows, options: Options) -> Table:
 
 def check_assigned(reading: Reading, options: Options) -> None:
     """A header that is given a role must be in one of the sheets."""
-    headers = {name_key(header): header for table in reading.previews for header in table.headers if header}
-    for _, header in options.column if reading.previews else ():
+    headers = {name_key(header): header for table in reading.sheets for header in table.headers if header}
+    for _, header in options.column if reading.sheets else ():
         if name_key(header) not in headers and not re.fullmatch(r"#[0-9]+", header):
             text = gettext_noop("There is no column “%(name)s”. The headers are: %(headers)s.")
             raise Refusal(text, name=header, headers=", ".join(headers.values())[:500])
@@ -87,7 +87,7 @@ class Sheet:
         self, reading: Reading, table: Table, seating: Seating, options: Options, groups: list[list[Line]]
     ) -> None:
         self.reading, self.seating, self.options = reading, seating, options
-        self.at, self.own, self.source = seating.at, seating.own, f"sheet {len(reading.previews)}"
+        self.at, self.own, self.source = seating.at, seating.own, f"sheet {len(reading.sheets)}"
         where = [chair.parts["score"] for chair in seating.chairs if "score" in chair.parts]
         scores = where + [column.index for column in table.having("winner_score", "loser_score")]
         rows = {line.cells[index]: line.number for group in groups[::-1] for line in group[::-1] for index in scores}

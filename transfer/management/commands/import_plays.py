@@ -12,7 +12,7 @@ from django.core.management.base import CommandError
 from core import commands
 from matches import records as r
 from matches.results import UNRATED
-from transfer.choices import ON_CORRECTIONS, ON_DUPLICATES, SKIP, Choices
+from transfer.choices import ON_CORRECTIONS, ON_DATELESS, ON_DUPLICATES, SKIP, Choices
 from transfer.importer import Job, Unfit
 from transfer.plan import TALLY, Plan, remark_on
 from transfer.readers import cells, columns, dates, frames, questions
@@ -25,11 +25,18 @@ from transfer.readers.plays import (
     Question,
     Remark,
     check_size,
+    digest,
 )
 
 LISTED = 50
 QUIET_SECONDS = 1
-ANSWERS = {"game": "NAME", "date": "YYYY-MM-DD", "table_size": f"N|{UNTIL_REPEAT}", "column": "ROLE=HEADER"}
+ANSWERS = {
+    "game": "NAME",
+    "date": "YYYY-MM-DD",
+    "table_size": f"N|{UNTIL_REPEAT}",
+    "column": "ROLE=HEADER",
+    "player": "NAME=PLAYER",
+}
 HINTS = {
     **dict.fromkeys(("game", "date"), " If a column holds it, use --column ROLE=HEADER."),
     "column": " A player's column has the role `results`, and `ignore` leaves one out.",
@@ -70,6 +77,13 @@ def encoding(text: str) -> str:
         raise ArgumentTypeError("give a name such as utf-8, cp1251 or cp1252") from None
 
 
+def player(text: str) -> tuple[str, str]:
+    name, _, meant = text.partition("=")
+    if not (name.strip() and meant.strip()):
+        raise ArgumentTypeError("give NAME=PLAYER: the name in the file, and the name in the club")
+    return digest(name), meant
+
+
 class Command(commands.Command):
     help = "Import BG Stats backups, BoardGameGeek pages and spreadsheets. Everything is stored, or nothing is."
 
@@ -97,6 +111,8 @@ class Command(commands.Command):
         add("--comments", action="store_true", help="Keep the files' comments as notes.")
         add("--duplicates", choices=ON_DUPLICATES, default=SKIP, help="For plays that match a stored session.")
         add("--corrections", choices=ON_CORRECTIONS, default="", help="For rows changed since an earlier import.")
+        add("--dateless", choices=ON_DATELESS, default="", help="For undated rows imported under another day.")
+        add("--player", type=player, action="append", metavar=ANSWERS["player"], help="Who a name in the file is.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         check_size(sum(path.stat().st_size for path in options["files"]))
@@ -106,6 +122,7 @@ class Command(commands.Command):
                 files.append((path.name.encode(errors="replace").decode(), file.read(MAX_BYTES + 1)))
         said = {field.name: options[field.name] for field in fields(Options) if options.get(field.name)}
         job = Job(files, Choices(said, duplicates=options["duplicates"], corrections=options["corrections"]))
+        job.choices.dateless, job.choices.players = options["dateless"], dict(options["player"] or ())
         started = monotonic()
         try:
             for step in job.run(options["dry_run"]):
@@ -127,7 +144,7 @@ class Command(commands.Command):
         self.section("New games", games, limit=1000)
         self.section("New players", (player.name for player in plan.players.new()))
         for names in (plan.players, plan.games):
-            pairs = (f"“{names.named[at].name}” and “{other}”" for at, other in names.lookalikes().items())
+            pairs = (f"“{names.used[at].name}” and “{other}”" for at, other in names.lookalikes().items())
             self.section("Kept apart, though they look alike (organizers can merge them)", pairs)
         self.section("Cannot be sessions", map(_line, reading.skipped), limit=MAX_PROBLEMS)
         doubles = "Likely duplicates (--duplicates add keeps them)"

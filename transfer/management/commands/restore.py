@@ -2,11 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import connection
 
 from core import commands, database
+from core.models import Club
 from matches.models import Session
 from players.models import Member, Player
 from transfer.access import Access, LostAccess, PresentAccess
@@ -62,6 +64,10 @@ class Command(commands.Command):
         self.stdout.write("Restoring, and working out the ratings…")
         overruled = restore(backup, overwrite, access)
         self.stdout.write(f"Restored. Sessions: {Session.objects.count()}. Accounts: {Member.objects.count()}.")
+        if not settings.CLUB_URL and (address := Club.objects.load().address):
+            self.stdout.write(
+                f"The site answers at {address}, and its links lead there. If it has moved, set CLUB_URL."
+            )
         self.stdout.write(ACCESS[access if overruled else Access].format(when=f"{backup.made_at:%Y-%m-%d %H:%M} UTC"))
         if overruled and (named := Player.objects.filter(pk__in=anonymized, anonymized=False)):
             self.stdout.write(f"These have their names back. Anonymize them again: {', '.join(map(str, named))}.")
