@@ -20,7 +20,7 @@ MISFITS = """() => {
     for (const text of [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim())) {
       range.selectNode(text);
       const { left, right } = range.getBoundingClientRect();
-      for (let box = element; box; box = box.parentElement) {
+      for (let box = element; box && !box.matches(".scroll[role=region]"); box = box.parentElement) {
         const edges = box.getBoundingClientRect();
         if (edges.width && (left < edges.left - 1 || right > edges.right + 1)) {
           found.push(`“${text.data.trim()}” sticks out of ${box.cloneNode().outerHTML}`);

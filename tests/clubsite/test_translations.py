@@ -52,7 +52,10 @@ def test_no_english_is_left_on_a_russian_page(db):
         if address.kind == PAGE and address.name != "api_docs":
             page = client.get(address.path.format(**gaps), follow=True).text
             page = re.sub(
-                r'<(script|math|select name="time_zone"|code).*?</(script|math|select|code)>', "", page, flags=re.S
+                r'<(script|math|select name="(?:time_zone|encoding)"|code).*?</(script|math|select|code)>',
+                "",
+                page,
+                flags=re.S,
             )
             labels = re.findall(r'(?:aria-label|placeholder)="([^"]*)"', page)
             found |= set(re.findall(r"\b[A-Za-z]{3,}\b", unescape(" ".join([re.sub("<[^>]*>", " ", page), *labels]))))

@@ -1,6 +1,8 @@
 """Proposing a role for each column, as far as its header and its cells bear one out."""
 
+import re
 from collections import Counter
+from itertools import pairwise
 
 from core.messages import gettext_noop
 from core.names import name_key
@@ -44,7 +46,8 @@ def _stands_apart(table: Table, gap: int, body: Rows) -> bool:
     """Whether what lies beyond an empty column is another table, and not the rest of this one."""
     near, far = table.columns[:gap], [column for column in table.columns[gap:] if column.texts and not column.chosen]
     meant = [headers.meaning(column.header) for column in far]
-    if any(each.seat or each.side for each in meant) or any(column.owner for column in far):
+    wanted = any(column.chosen and column.role != "ignore" for column in table.columns[gap:])
+    if wanted or any(each.seat or each.side for each in meant) or any(column.owner for column in far):
         return False
     ends = [
         max((n for n, row in enumerate(body) if any(row[each.index] for each in part)), default=0)
@@ -137,7 +140,7 @@ def _by_header(column: Column, columns: list[Column], usual: list[str], named: b
             return "" if numbered else role  # Players may be called Player 1 and Player 2, with a column each.
         case "score" if texts and usual.count(role) > 1 and not seat and cells.mostly(cells.is_outcome_word, texts):
             return "outcome"
-        case "game" | "" if len(set(texts)) > 1 and all(map(frames.NUMBERED.fullmatch, texts[:50])):
+        case "game" | "" if "session" not in usual and _counts_sessions(texts):
             return "session"
         case "game" if len(set(texts)) > 1 and all(text.replace(".", "").isdecimal() for text in texts[:50]):
             return "session"
@@ -152,6 +155,14 @@ def _by_header(column: Column, columns: list[Column], usual: list[str], named: b
         case "time" | "played_at" if texts and not any(_fits(role, text) for text in texts[:50]):
             return "ignore" if role == "time" or usual.count(role) > 1 else role
     return role
+
+
+def _counts_sessions(texts: list[str]) -> bool:
+    """Game 1, Game 2, Game 3, perhaps afresh each evening."""
+    if len(set(texts)) < 2 or not all(map(frames.NUMBERED.fullmatch, texts)):
+        return False
+    numbers = [0, *(int(re.sub("[^0-9]", "", text)) for text in texts)]
+    return all(later in (1, earlier, earlier + 1) for earlier, later in pairwise(numbers))
 
 
 def _fits(role: str, text: str) -> bool:

@@ -140,9 +140,9 @@ def test_a_sheet_from_upload_to_undo(browse, olga, width):
     start(page, "soirées.csv", FRENCH.encode())
     for header, role in {"Jour": "played_at", "Jeu": "game", "Gabor": "results", "Bo": "results"}.items():
         page.get_by_label(header, exact=True).select_option(role)
-    page.get_by_label("<i>Cy").select_option("results")
-    step(page)
+    page.get_by_label("Tours").select_option("ignore")
     page.get_by_label("Dates").select_option("dmy")
+    page.get_by_text("2 plays were read").wait_for()
     step(page)
     step(page)
     page.get_by_role("button", name="Use that name").click()
