@@ -79,7 +79,7 @@ class SheetForm(forms.Form):
             "zero": _select(_("0 means"), labelled(questions.ZEROS)),
             "decimal_mark": _select(_("Decimal mark"), labelled(cells.MARKS)),
             "encoding": _select(_("Encoding"), [(name, name) for name in tables.ENCODINGS[1:]]),
-            "header": _select(_("Header row"), rows),
+            "header": ChoiceField(label=_("Header row"), choices=[("", _("As proposed")), *rows], required=False),
             "skip_bad_rows": forms.BooleanField(label=_("Leave out the sessions that cannot be read"), required=False),
         }
         for name, question in self.asked.items():

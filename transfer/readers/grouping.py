@@ -17,7 +17,7 @@ PARALLEL_FROM = 4
 """This many rows with nothing to part them could be two tables."""
 
 ABOVE = gettext_noop("It stands above the header.")
-TOTALS = gettext_noop("This row of totals was left out.")
+TOTALS = gettext_noop("It holds totals or averages.")
 HEADER = gettext_noop("It repeats the header.")
 OUTSIDE = gettext_noop("It has nothing in the columns that are read.")
 Moments = dict[str, date | datetime | Refusal]
@@ -110,7 +110,7 @@ class Heading:
         roles = ("session", "table"), ("played_at",), ("time",), ("game",)
         self.session, self.day, self.time, self.game = ([each.index for each in table.having(*own)] for own in roles)
         self.columns = self.session + self.day + self.time + self.game
-        self.headers = {index: name_key(table.columns[index].header) for index in self.day + self.game}
+        self.headers = [(each.index, each.header) for each in table.having("played_at", "game") if each.header]
         labels = [each.index for each in table.columns if each.role not in ("results", "notes", "location")]
         self.labels = sorted({*labels[:8], *self.columns})
         self.names = {each.index for each in table.having("player", "winner", "loser", "finisher")}
@@ -131,11 +131,7 @@ class Heading:
         )
 
     def is_header(self, row: list[str]) -> bool:
-        return any(
-            header and name_key(row[index]) == header
-            for index, header in self.headers.items()
-            if row[index][:1].isalpha()
-        )
+        return any(row[index] == header for index, header in self.headers)
 
     def take(self, number: int, row: list[str]) -> bool:
         """Move on to a row. False if it states none of the three."""

@@ -127,7 +127,7 @@ class Sheet:
 
     def _seat(self, record: r.Record, seats: list[r.Seat]) -> None:
         for seat in seats:
-            if seat.player is not None and any(seat.player == other.player for other in record.seats):
+            if seat.player is not None and seat.player in record.players:
                 name = self.reading.people[seat.player].name
                 raise Refusal(gettext_noop("%(name)s is in this session twice."), name=name)
             record.seats.append(seat)
