@@ -13,12 +13,19 @@
     for (const { id, ...state } of [...kept, ...late]) Object.assign(document.getElementById(id) ?? {}, state);
   });
 
+  // A date that is being typed changes with each digit of its year, so it counts only once it is left.
+  document.addEventListener("change", (event) => event.target.matches("[type=date]:focus") && event.stopPropagation(), true);
+  document.addEventListener("focusout", ({ target }) => {
+    if (target.matches("[type=date]") && target.value !== target.defaultValue) htmx.trigger("#sheet", "change");
+  });
+
   // Continue waits for the last change to be stored, which gives the page a new version.
   let continuing = false;
   document.addEventListener("submit", (event) => {
     continuing = Boolean(document.querySelector("#sheet.htmx-request"));
     if (continuing) event.preventDefault();
   }, true);
+  document.addEventListener("htmx:afterRequest", ({ detail }) => (continuing &&= detail.successful));
   document.addEventListener("htmx:afterSettle", () => {
     if (late.length) htmx.trigger("#sheet", "change");
     else if (continuing) document.querySelector("[name=continue]").click();

@@ -28,6 +28,13 @@ class Import(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("import", args=[self.pk])
 
+    @classmethod
+    def made_from(cls, draft: int) -> "Import | None":
+        """Where a second tap or Back leads, once the draft is gone."""
+        return (
+            None if Draft.objects.filter(pk=draft).exists() else cls.objects.filter(draft=draft).order_by("pk").last()
+        )
+
 
 class Mark(models.Model):
     """A play that has been imported. It outlives its session, so that a deleted session stays deleted."""

@@ -21,7 +21,9 @@ SAMPLE = 30
 MAX_TRIES = 4
 """How many sets of earlier options a sheet is read with."""
 LONGEST_NAME = 5  # In words.
-KEPT_AS_IS = ("first_day", "last_day", "people_out", "as_guests")
+KEPT_AS_IS = ("first_day", "people_out", "as_guests")
+OF_ONE_FILE = ("date", "trust", "column")
+"""The options that are not kept as they are: the next file has another day, and other rows to disagree."""
 
 Files = list[tuple[str, bytes]]
 
@@ -34,7 +36,7 @@ def headers_of(reading: Reading) -> dict[str, str]:
 def remember(batch: Import, plan: Plan, headers: Mapping[str, str]) -> None:
     """Call it once the new players and games are stored."""
     choices, reading = plan.choices, plan.reading
-    options = {name: value for name, value in choices.options.items() if value and name not in ("date", "column")}
+    options = {name: value for name, value in choices.options.items() if value and name not in OF_ONE_FILE}
     if _mentions(options, Alias.of(Player).filter(target__in=Player.objects.filter(anonymized=True))):
         return
     selection = {name: getattr(choices, name) for name in KEPT_AS_IS} | {
@@ -42,9 +44,8 @@ def remember(batch: Import, plan: Plan, headers: Mapping[str, str]) -> None:
         "locations": sorted({digest(play.record.location) for play in reading.plays}),
         "locations_out": sorted(set(map(digest, choices.locations_out))),
     }
-    if earlier := Precedent.objects.filter(
-        pk=choices.recalled or 0
-    ).first():  # These files may be only a part of those.
+    # These files may be only a part of the earlier ones.
+    if earlier := Precedent.objects.filter(pk=choices.recalled or 0).first():
         absent = set(earlier.selection["locations_out"]) - set(selection["locations"])
         selection["locations_out"] += sorted(absent)
         selection |= {name: sorted({*selection[name], *earlier.selection[name]}) for name in ("people", "locations")}
@@ -83,6 +84,8 @@ def recall(files: Files, club: Club) -> Choices:
             present = headers_of(trial.read(options)) | {header: header for _, header in columns if header[0] == "#"}
             options = options | {"column": [(role, present[header]) for role, header in columns if header in present]}
         if found := _latest(group, reading := trial.read(options)):
+            if reading.tabs != reading.tabs_read and len(options.get("sheet", ())) > 1:
+                options = options | {"sheet": []}  # A workbook of tabs may have a new one, so that is asked again.
             choices = _choices(found, reading, options)
             new_headers = [header for key, header in headers_of(reading).items() if key not in found.headers]
             choices.novelties = list(dict.fromkeys(choices.novelties + new_headers))
@@ -111,7 +114,10 @@ def _traits(reading: Reading) -> list[str]:
 
 def _latest(precedents: list[Precedent], reading: Reading) -> Precedent | None:
     traits = set(_traits(reading))
-    fitting = (each for each in precedents if 2 * len(traits.intersection(each.traits)) >= len(each.traits))
+    share = (
+        0.9 if any(play.content.startswith("- ") for play in reading.plays) else 0.5
+    )  # Dateless rows recur anywhere.
+    fitting = (each for each in precedents if len(traits.intersection(each.traits)) >= share * len(each.traits))
     return max(fitting, key=lambda each: each.pk, default=None)
 
 

@@ -1,5 +1,6 @@
 """Plays that the club may have already: imported before, logged by someone else, or here again with a typo fixed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
@@ -140,7 +141,10 @@ def _blanked(content: str, date_too: bool, shorter: str, whole: str) -> Iterator
     A seat that only one of them has counts as a value: one's `shorter` label is the other's `whole`.
     """
     when, game, *words = content.split(" ")
-    seats = tuple(zip(words[::2], words[1::2]))
+    # A winner or a place beside a score follows from it, and so is no second value.
+    seats = tuple(
+        (name, re.sub(r"(?<=[0-9])(/[0-9]+)?[wld]?=", "=", result)) for name, result in zip(words[::2], words[1::2])
+    )
     for index, (name, result) in enumerate(seats):
         others = seats[:index] + seats[index + 1 :]
         for kept in (name, result, shorter):

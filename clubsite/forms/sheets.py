@@ -1,5 +1,6 @@
 """The form of a sheet's plan. It edits the same options as the command line."""
 
+from datetime import date
 from typing import Any, NamedTuple
 
 from django import forms
@@ -7,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.forms.fields import ChoiceField, DayField
+from clubsite.forms.imports import UNSAID
 from core.names import MAX_NAME
 from core.translation import choices as labelled
 from core.translation import say
@@ -17,7 +19,6 @@ from transfer.readers.plays import NO_HEADER, UNTIL_REPEAT, Reading, Remark
 
 MAX_COLUMNS, MAX_GRIDS, MAX_BAD_ROWS = 200, 6, 20
 """What one page offers to change. The rest keep what is proposed, and further bad rows follow once these are mended."""
-UNSAID = [("", "–")]
 RESHAPING = ("header", "sheet", "sessions_in", "encoding")
 """After a change of one of these, the columns are other ones."""
 
@@ -31,8 +32,8 @@ def _select(label: Any, options: list[Any]) -> ChoiceField:
     return ChoiceField(label=label, choices=UNSAID + options, required=False)
 
 
-def _ticks(label: Any, names: list[str]) -> forms.Field:
-    choices = [(name, name) for name in dict.fromkeys(names)]
+def _ticks(label: Any, names: list[str], *more: tuple[str, Any]) -> forms.Field:
+    choices = list((dict(zip(names, names)) | dict(more)).items())
     return forms.MultipleChoiceField(label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple)
 
 
@@ -52,7 +53,8 @@ def _roles(own: str, sides: int) -> list[tuple[str, Any]]:
 class SheetForm(forms.Form):
     def __init__(self, data: Any, reading: Reading, options: dict[str, Any], problems: list[Remark]) -> None:
         self.options, self.asked = options, {question.option: question for question in reading.questions}
-        super().__init__(data, initial=options | {"sheet": options.get("sheet") or reading.tabs_read})
+        day = date.fromisoformat(options["date"]) if options.get("date") else None
+        super().__init__(data, initial=options | {"sheet": options.get("sheet") or reading.tabs_read, "date": day})
         self._add_options(reading)
         self.roles: dict[str, tuple[Column, str]] = {}  # By field: its column, and the role that it has now.
         alike = {tuple(table.headers): table for table in reversed(reading.sheets)}
@@ -67,13 +69,13 @@ class SheetForm(forms.Form):
         strangers = [*self.options.get("guest", ()), *(self.asked["guest"].choices if "guest" in self.asked else ())]
         every = {
             "sheet": _ticks(_("Sheets"), reading.tabs),
-            "sessions_in": _select(_("The sessions are"), labelled(frames.DIRECTIONS)),
+            "sessions_in": _select(_("The sessions are"), labelled(frames.SESSIONS_IN)),
             "game": forms.CharField(label=_("Game"), max_length=MAX_NAME, required=False),
             "date": DayField(label=_("Day"), required=False),
             "date_order": _select(_("Dates"), labelled(dates.ORDERS)),
             "table_size": _select(_("Players at a table"), sizes),
             "names_in_a_cell": _select(_("Several names in a cell are"), labelled(questions.NAMES_IN_A_CELL)),
-            "guest": _ticks(_("Unnamed guests"), [name for name in strangers if name != questions.NO_GUESTS]),
+            "guest": _ticks(_("Unnamed guests"), strangers, (questions.NO_GUESTS, _("The others are players"))),
             "scoring": _select(_("The results are"), labelled(r.SCORINGS)),
             "trust": _select(_("Where they disagree, go by"), labelled(questions.TRUSTED)),
             "zero": _select(_("0 means"), labelled(questions.ZEROS)),
@@ -82,10 +84,10 @@ class SheetForm(forms.Form):
             "header": ChoiceField(label=_("Header row"), choices=[("", _("As proposed")), *rows], required=False),
             "skip_bad_rows": forms.BooleanField(label=_("Leave out the sessions that cannot be read"), required=False),
         }
+        needless = {"sheet": len(reading.tabs) < 2, "guest": not strangers}
         for name, question in self.asked.items():
             if name in every:
                 every[name].help_text = say(question.remark.phrase)
-        needless = {"sheet": len(reading.tabs) < 2, "guest": not every["guest"].choices}  # type: ignore[attr-defined]
         of_any_file = ("encoding", "skip_bad_rows", "date", "date_order")
         shown = [name for name in every if not needless.get(name) and (reading.sheets or name in of_any_file)]
         self.fields |= {name: every[name] for name in dict.fromkeys([*shown, *self.asked]) if name in every}
@@ -122,8 +124,6 @@ class SheetForm(forms.Form):
         data, changed = self.cleaned_data, set(self.changed_data)
         options = self.options | {name: data[name] for name in data.keys() - self.roles.keys() - self.fixes.keys()}
         options["date"] = str(options.get("date") or "")
-        if "guest" in data and not data["guest"] and ("guest" in changed or "continue" in self.data):
-            options["guest"] = [questions.NO_GUESTS]
         if "sheet" in data and not ("sheet" in changed or "continue" in self.data):
             options["sheet"] = self.options.get("sheet", ())  # What is ticked is only a proposal so far.
         # Once one column is corrected, all are pinned as they were shown, so that no other is proposed anew.
@@ -138,3 +138,7 @@ class SheetForm(forms.Form):
             key, column = self.fixes[name]
             fixes.setdefault(key, {})[str(column)] = data[name]
         return {name: value for name, value in options.items() if value}
+
+    def first_doubt(self) -> str:
+        """The id of the first role that is asked about."""
+        return next((self[name].id_for_label for name, (column, _role) in self.roles.items() if column.doubt), "")

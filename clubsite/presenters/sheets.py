@@ -18,6 +18,7 @@ class Row(NamedTuple):
     cells: list[str]
     fate: str  # In words, unless it belongs to a session.
     kind: str  # For its style.
+    skips: bool  # Whether rows that are not shown stand before it.
 
 
 def rows_of(table: Table, shown: list[Column], reading: Reading, bad: set[tuple[str, int]]) -> list[Row]:
@@ -25,8 +26,8 @@ def rows_of(table: Table, shown: list[Column], reading: Reading, bad: set[tuple[
     filled = [number for number, row in enumerate(table.rows, 1) if any(row)]
     first = filled[: ROWS + max(0, table.header_row)]
     skipped = {(each.file, each.row) for each in reading.skipped}
-    rows = []
-    for number in sorted({*first, *filled[-LAST_ROWS:]}):
+    last, rows = [number for number in filled[-LAST_ROWS:] if number not in first], []
+    for number in first + last:
         cells = table.rows[number - 1] + [""] * len(table.columns)
         if number == table.header_row + 1:
             fate, kind = _("The header"), "header"
@@ -35,7 +36,15 @@ def rows_of(table: Table, shown: list[Column], reading: Reading, bad: set[tuple[
         else:
             fate = _(table.left_out[number]) if number in table.left_out else ""
             kind = "out" if fate else ""
-        rows.append(Row(number, [cells[column.index][:60] for column in shown], fate, kind))
+        rows.append(
+            Row(
+                number,
+                [cells[column.index][:60] for column in shown],
+                fate,
+                kind,
+                [number] == last[:1] and len(filled) > len(first + last),
+            )
+        )
     return rows
 
 
@@ -55,5 +64,6 @@ def _sentence(card: Card) -> str:
     if len(sides) != 2 or card.verdict.kind != r.COMPETITIVE or card.sides[1].outcome not in (r.LOSS, r.DRAW):
         return ", ".join(map(str, sides))
     text = _("%(first)s beat %(second)s") if sides[0].won else _("%(first)s drew with %(second)s")
-    scores = "–".join(side.score for side in sides) if all(side.score for side in sides) else ""
+    given = [side.score for side in sides]
+    scores = (" : " if "-" in "".join(given) else "–").join(given) if all(given) else ""
     return f"{text % {'first': sides[0].names, 'second': sides[1].names}} {scores}".strip()

@@ -75,6 +75,8 @@ def imports(request: Request) -> HttpResponse:
 def import_step(request: Request, pk: int, step: str) -> HttpResponse:
     if step not in STEPS:
         raise Http404
+    if done := Import.made_from(pk):
+        return redirect(done)
     draft = get_object_or_404(Draft, pk=pk)
     choices = Choices(**draft.choices)
     reading = choices.read(draft.contents(), request.club)
@@ -170,9 +172,8 @@ def discard_import(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def confirm_import(request: Request, pk: int) -> HttpResponseBase:
     """The page is sent while the import runs: its transaction hides any progress that it could store."""
-    done = Import.objects.filter(draft=pk)  # By an earlier tap on the button.
-    if done and not Draft.objects.filter(pk=pk).exists():
-        return redirect(done.latest("pk"))
+    if done := Import.made_from(pk):
+        return redirect(done)
     draft = get_object_or_404(Draft, pk=pk)
     try:
         check_choices(request, draft)
@@ -201,7 +202,7 @@ def confirm_import(request: Request, pk: int) -> HttpResponseBase:
             yield part("failed")
         else:
             draft.delete()
-            yield part("done", batch=done.filter(at__gte=draft.at).last())
+            yield part("done", batch=Import.objects.filter(draft=pk, at__gte=draft.at).last())
         yield bottom
 
     # Compression would hold the lines back until the end.

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
 
 from clubsite.access import for_organizers
 from clubsite.forms.sheets import SheetForm
@@ -14,7 +15,7 @@ from clubsite.presenters.sheets import first_sessions, rows_of
 from clubsite.views.imports import STEPS, check_choices
 from core.writes import write_lock
 from transfer.choices import Choices
-from transfer.models import Draft
+from transfer.models import Draft, Import
 from transfer.plan import Plan
 from transfer.readers.columns import LAYOUTS
 
@@ -23,18 +24,23 @@ from transfer.readers.columns import LAYOUTS
 @never_cache  # Back then brings the step with the choices as they are now.
 def sheet(request: Request, pk: int) -> HttpResponse:
     """Each change is stored and shown at once. Continue moves on only if nothing is left open."""
+    if done := Import.made_from(pk):
+        return redirect(done)
     draft = get_object_or_404(Draft, pk=pk)
     context = _context(request, draft, request.POST or None)
     if (form := context["form"]).is_valid():
+        stored = False
         with refusals_as_messages(request), write_lock():
             check_choices(request, get_object_or_404(Draft, pk=pk))
             draft.choices = asdict(replace(Choices(**draft.choices), options=form.answered()))
             draft.save(update_fields=["choices"])
+            stored = True
         if not request.htmx:
             # What was changed without scripts has not been seen yet. The next step sends back what is still open.
-            moves_on = "continue" in request.POST and not form.has_changed()
+            moves_on = stored and "continue" in request.POST and not form.has_changed()
             return redirect("import_step", pk, "scope") if moves_on else redirect(draft)
-        draft.refresh_from_db()
+        if not stored:  # Another tab got there first.
+            return HttpResponseClientRefresh()
         context = _context(request, draft, None)
     return render(request, "sheets/sheet.html", context)
 
@@ -63,5 +69,6 @@ def _context(request: Request, draft: Draft, data: Any) -> dict[str, Any]:
             for table, roles in form.grids
         ],
         "sessions": first_sessions(plan),
+        "undated": any(each.option == "date" for each in reading.questions),
         "known": plan.tally["known"],
     }

@@ -75,3 +75,13 @@ def test_the_grid_works_without_scripts(browse, olga):
     page.get_by_role("button", name="Continue").click()
     expect(page.locator("#sessions")).to_contain_text("Ann & Bo beat Cy & Dee")
     carry_on(page)
+
+
+def test_a_day_is_typed_slowly_and_a_slow_click_on_continue_counts(browse, olga):
+    page = upload(browse, olga, "Winner,Loser\nAnn,Bo\n", 1280)
+    page.get_by_label("Day", exact=True).press_sequentially("11112024", delay=200)
+    page.get_by_label("Game", exact=True).fill("Go")
+    expect(page.locator("#sessions")).to_contain_text("11 November 2024")
+    page.get_by_label("Game", exact=True).fill("Chess")
+    page.get_by_role("button", name="Continue").click(delay=150)
+    page.wait_for_url("**/scope/")

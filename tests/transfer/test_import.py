@@ -303,3 +303,10 @@ def test_plays_that_cannot_be_stored_are_all_listed_or_left_out(load):
     assert sorted(remark.row for remark in plan.reading.skipped) == [4, 5]
     assert (Session.objects.count(), sum(plan.tally.values()), names(Game)) == (2, 4, ["Azul"])
     assert [each.name for each in plan.games.new()] == ["Azul"]
+
+
+def test_a_corrected_score_that_changes_the_winner_is_one_correction(load):
+    sheet = "Date,Game,Ann,Bo,Winner\n2024-03-04,Azul,61,"
+    load(sheet + "47,Ann")
+    load(sheet + "74,Bo", options="--corrections apply")
+    assert [[seat.score for seat in each.seats] for each in sessions()] == [[61, 74]]

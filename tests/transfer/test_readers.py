@@ -92,6 +92,7 @@ def test_encoding_changes_neither_names_nor_identity(encoding):
         ("2024-03-04 00:30:15.5+05:30", "2024-03-04T00:30:15.500000+05:30"),
         ("2024年3月4日", "2024-03-04"),
         ("45355.75", "2024-03-04T18:00:00"),
+        ("2020-10-26_22-24-26", "2020-10-26T22:24:26"),
         ("31/02/2024", None),
         ("4 March", None),
         ("0000-00-00", None),
@@ -323,7 +324,9 @@ def dated(text):
         ("Player,Score|Ann,21-15|Bo,9-21", "column", "of which side"),
         ("Player 1,Player 2,Winner|Ann,Bo,0|Bo,Cy,1", "column", "of which side"),
         ("Player 1,Player 2,Player 3,Player 4,Score 1,Score 2|A,B,C,D,10,4", "column", "Whose results"),
-        ("Player,Opponent,Result|A,B,W|B,A,L|A,C,L|C,A,W", "column", "stand twice"),
+        ("Winner,Partner,Loser 1,Loser 2|Ann,Bo,Cy,Di|Bo,Cy,Ann,Di", "column", "“Partner” seems to hold"),
+        ("Player,Opponent 1,Opponent 2,Result|Ann,Bo,Cy,L", "column", "differ in size"),
+        ("Ann,Bo|1,3|2,3|4,3|4,9|7,9|8,12", "column", "running total"),
         ("Ann,Bo,Winner|61,47,Ann|40,66,Ann", "trust", "1 of 2"),
         ("Ann,Bo,Cy|61,47,0|0,66,50|44,0,70", "zero", "What does a 0 mean"),
         ("Winner,Loser|Ann,Guest", "guest", "Guest"),
@@ -379,3 +382,80 @@ def test_a_bad_row_takes_its_whole_session_out_and_all_are_listed():
 def test_the_rows_under_a_second_header_are_not_read_by_the_first():
     reading = read("Date,Ann,Bo\n2024-03-04,9,8\nDate,Cy,Dee\n2024-03-05,7,6", game="Go", skip_bad_rows=True)
     assert results(reading) == [{"Ann": 9, "Bo": 8}]
+
+
+A, B = "2024-03-04", "2024-03-11"
+SKIP = {"skip_bad_rows": True}
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        (f"Date,Player,Score|{A},Ann,10|{A},Bo,8|4 Marhc,Cy,20||{B},Ann,9|{B},Bo,7", SKIP, [{"Ann": 9, "Bo": 7}]),
+        (f"Date,Ann,Bo|{A},10,8||,Bo,Cy|{B},10,2", SKIP, [{"Ann": 10, "Bo": 8}]),
+        (f"Date,Player 1,Player 2,Winner,Winner Score|{A},Ann,Bo,,10", SKIP, []),
+        (f'Date,Players|{A},"Ann 10, Bo DNF"', SKIP | {"names_in_a_cell": "apart"}, []),
+        (f"Date,Home,Away,Result|{A},Ann,Bo,3-2 (0-2)|{B},Ann,Bo,1-1 (3-4)", SKIP, [{"Ann": 3, "Bo": 2}]),
+        (f"Date,Home,Away,Result|{A},Ann,Bo,X", {}, [{"Ann": "draw", "Bo": "draw"}]),
+        (
+            f"Date,White,Black,Result|{A},Ann,Bo,B+3.5|{B},Ann,Bo,W",
+            {},
+            [{"Ann": "loss", "Bo": "win"}, {"Ann": "win", "Bo": "loss"}],
+        ),
+        (f"Date,Winner,Loser|{A},Draw,Ann", SKIP, []),
+        (
+            f"Date,Winner,Players|{A},Bo,Ann > Bo|{B},Bo,Bo > Ann",
+            SKIP | {"names_in_a_cell": "ranked"},
+            [{"Bo": 1, "Ann": 2}],
+        ),
+        (
+            f"Date,Name,Partner,Opponent 1,Opponent 2,Result|{A},Ann,Bo,Cy,Di,W",
+            {"column": [("player:1", "Partner")]},
+            [{"Ann": "win", "Bo": "win", "Cy": "loss", "Di": "loss"}],
+        ),
+        (f"Date,Player A,Player B,Winner|{A},Ann,Bo,B", {}, [{"Ann": "", "Bo": "win"}]),
+        (f"Date,Ann,Bo,Cy|{A},0.0,7.0,5.0", {"zero": "absent"}, [{"Bo": 7, "Cy": 5}]),
+        (f"Date,Ann,Bo,,Cy,Host|{A},10,8,,19,Ann", {}, [{"Ann": 10, "Bo": 8, "Cy": 19}]),
+        (f"Date,Player,Score|{A},Ann,10|{A},Bo,8|{A},Total,18", {}, [{"Ann": 10, "Bo": 8}]),
+        ("Game,Ann,Bo|High Score,20,30|Go,5,9", {}, [{"Ann": 20, "Bo": 30}, {"Ann": 5, "Bo": 9}]),
+        (
+            "Ann,Bo|10,8|15,19|30,22|55,49|18.3,16.3",
+            {},
+            [{"Ann": 10, "Bo": 8}, {"Ann": 15, "Bo": 19}, {"Ann": 30, "Bo": 22}],
+        ),
+        (
+            "Time,Date,Table,Player,Score|"
+            + "|".join(f"{h}:00,{A},1,{n},{h}" for h, n in zip((18, 18, 20, 20), "ABCD")),
+            {},
+            [{"A": 18, "B": 18}, {"C": 20, "D": 20}],
+        ),
+        (
+            f"Date,Player,Opponent,Result|{A},Ann,Bo,W|{A},Bo,Ann,L",
+            {"column": [("ignore", "Opponent")]},
+            [{"Ann": "win", "Bo": "loss"}],
+        ),
+    ],
+)
+def test_sheets_that_invite_a_misreading(text, options, expected):
+    assert results(read(text.replace("|", "\n"), game="Go", date=A, **options)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "option"),
+    [
+        (f"Date,Player,Opponent,Result|{A},Ann,Bo,W|{A},Bo,Ann,L", {}, "column"),
+        ("Date,Ann,Bo|31-04-24,50,40|20-03-24,50,40|27-03-24,50,40", {}, "date_order"),
+        ("A,B,C,D|1,2.5,2.5,4|2,2,2,4|2.5,2.5,2.5,2.5", {}, "scoring"),
+        ("Winner,Loser|Guest,?", {"guest": ["Guest"]}, "guest"),
+        ('Team 1,Team 2,Result|"Ann, Bo","Cy, Di",W', {}, "names_in_a_cell"),
+    ],
+)
+def test_sheets_that_invite_a_guess(text, options, option):
+    assert [each.option for each in read(text.replace("|", "\n"), game="Go", date=A, **options).questions] == [option]
+
+
+def test_games_may_be_named_by_years_and_two_tabs_may_hold_the_same_result():
+    assert [each.name for each in read(f"Date,Game,Ann,Bo\n{A},1830,9,8\n{B},1846,9,8").titles] == ["1830", "1846"]
+    tab = [["Winner", "Loser"], ["Ann", "Bo"]]
+    reading = read(workbook(March=tab, April=tab), sheet=["March", "April"], game="Go", date=A)
+    assert len({play.keys for play in reading.plays}) == 2

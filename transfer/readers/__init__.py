@@ -1,12 +1,13 @@
 """Files into plays. Nothing here knows the club, the database or Django."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
 from core.messages import Refusal, gettext_noop
-from transfer.readers import bgg, bgstats, sheets, tables, workbooks
+from transfer.readers import bgg, bgstats, dates, sheets, tables, workbooks
 from transfer.readers.plays import Options, Reading, check_size
 
 _NO_GAME = re.compile(r"(?i)(?:sheet|лист|season|сезон|week|results|table|round)? ?[-0-9./ ]*|.*\b20[0-9]{2}\b.*")
@@ -44,10 +45,11 @@ def _read_workbook(reading: Reading, name: str, data: bytes, options: Options) -
     """Of several sheets, each one's name is its game where nothing else says, unless it is such as Sheet1 or 2024."""
     wanted = [options.sheet] if isinstance(options.sheet, str) else options.sheet  # An older draft has one name.
     tabs = workbooks.sheets_of(reading, data, list(filter(None, wanted)))
+    seen: Counter[str] = Counter()
     for title, rows in tabs.items():
-        named = len(tabs) > 1 and not _NO_GAME.fullmatch(title)
+        named = len(tabs) > 1 and not _NO_GAME.fullmatch(title) and title.casefold() not in dates.MONTHS
         with _about(reading, f"{name}, {title}" if len(tabs) > 1 else name):
-            sheets.read(reading, rows, replace(options, game=options.game or title * named))
+            sheets.read(reading, rows, replace(options, game=options.game or (title if named else "")), seen)
 
 
 @contextmanager

@@ -19,7 +19,9 @@ MARKS = {
 }
 NOTHING = frozenset(("", "-", "–", "—", "--", "---", "n/a", "N/A", "N/a", "NA", "#N/A", "dnp", "DNP", "н/д"))
 DITTO = frozenset(('"', "''", "〃", "-//-"))
-STRANGERS = frozenset(("guest", "guests", "?", "??", "???", "unknown", "stranger", "anonymous", "random", "гость"))
+STRANGERS = frozenset(
+    ("guest", "guests", "?", "??", "???", "unknown", "stranger", "anonymous", "random", "bye", "гость")
+)
 OUTCOME_WORDS = {
     **dict.fromkeys(("w", "win", "won", "winner", "victory", "победа", "выигрыш", "выиграл"), r.WIN),
     **dict.fromkeys(("d", "draw", "tie", "tied", "½", "ничья"), r.DRAW),
@@ -35,7 +37,7 @@ _PLACE = re.compile(r"[=t#]?([1-9][0-9]{0,2})(?:[.,][05]0*)? ?[^0-9]{0,6}")
 _MONEY = re.compile(r"[$€£¥₽₹]|(?<=[0-9]) ?(?:pts?|руб)\.?$")
 _NUMBER = r"1/2|[0-9]*½|[0-9]+(?:[.,][0-9]+)?"
 _PAIR = re.compile(rf"({_NUMBER}) ?[-–—:] ?({_NUMBER})")
-_BETWEEN_NAMES = re.compile(r"[,;&+/\n]| (?:and|и) ", re.IGNORECASE)
+_BETWEEN_NAMES = re.compile(r"[,;&+/>\n]| (?:and|и) ", re.IGNORECASE)
 _EXPONENT = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?e[-+]?[0-9]{1,2}")
 _EITHER = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2}[.,][0-9]{3}(?![0-9.,])")
 _GROUPED = {
@@ -113,15 +115,20 @@ def names_in(text: str) -> list[str]:
 
 
 def pair(text: str) -> tuple[float, float] | None:
-    """Two sides' results in one cell: `21-15`, `6:3` or `½-½`. Of several sets, as in `6-3 4-6 7-5`, those won."""
-    if not (found := _PAIR.findall(text[:100].replace(", ", " "))) or _PAIR.sub("", text.replace(", ", " ")).strip(
-        " ;/()"
-    ):
+    """Two sides' results in one cell: `21-15`, `6:3` or `½-½`. Of several sets, as in `6-3 4-6 7-5`, those won.
+
+    What follows in brackets is detail, such as the score at half time, unless it may be what settled a tie.
+    """
+    if len(text) > 100:
+        return None
+    bare = re.sub(r"\([^()]*\)", " ", text).replace(", ", " ")
+    if not (found := _PAIR.findall(bare)) or _PAIR.sub("", bare).strip(" ;/"):
         return None
     sets = [[float(n.replace("1/2", "½").replace("½", ".5").replace(",", ".")) for n in both] for both in found]
-    if len(sets) == 1:
-        return sets[0][0], sets[0][1]
-    return float(sum(one > other for one, other in sets)), float(sum(one < other for one, other in sets))
+    if len(sets) > 1:
+        return float(sum(one > other for one, other in sets)), float(sum(one < other for one, other in sets))
+    one, other = sets[0]
+    return None if one == other and "(" in text else (one, other)
 
 
 def has_unclear_mark(text: str) -> bool:

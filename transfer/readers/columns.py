@@ -78,6 +78,12 @@ class Column:
             self.doubt = Phrase(text, {"header": self.label})
 
 
+def having(columns: list[Column], *roles: str) -> list[Column]:
+    """The columns with one of these roles, in the order of their seats if all have one."""
+    found = [column for column in columns if column.role in roles]
+    return sorted(found, key=lambda column: column.seat) if all(column.seat for column in found) else found
+
+
 @dataclass
 class Table:
     file: str
@@ -93,9 +99,7 @@ class Table:
         return [column.header for column in self.columns]
 
     def having(self, *roles: str) -> list[Column]:
-        """The columns with one of these roles, in the order of their seats if all have one."""
-        found = [column for column in self.columns if column.role in roles]
-        return sorted(found, key=lambda column: column.seat) if all(column.seat for column in found) else found
+        return having(self.columns, *roles)
 
     @property
     def layout(self) -> str:

@@ -18,7 +18,7 @@ _NAMES = (
     "январь февраль март апрель май июнь июль август сентябрь октябрь ноябрь декабрь",
     "января февраля марта апреля мая июня июля августа сентября октября ноября декабря",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: number for names in _NAMES for number, name in enumerate(names.split(), 1) for length in (3, 4, 9)
 }
 _WEEKDAY = re.compile(r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|пн|вт|ср|чт|пт|сб|вс)\b")
@@ -37,6 +37,7 @@ def parse_date(text: str, order: str) -> date | datetime | None:
         with suppress(ValueError):
             return datetime.fromisoformat(text)
     text = unicodedata.normalize("NFKC", text[:80]).casefold().strip()
+    text = re.sub(r"_([0-9]{2})[-:]([0-9]{2})[-:]([0-9]{2})$", r" \1:\2:\3", text)  # As in the name of a file.
     with suppress(ValueError, KeyError, OverflowError):
         if _SERIAL.fullmatch(text):
             days = float(text.replace(",", "."))
@@ -72,7 +73,10 @@ def fitting_orders(texts: list[str]) -> list[str]:
     closer = all(spans["ymd"] < spans[order] for order in ("dmy", "mdy") if len(days[order]) == most)
     if not (marks - {"/"} or (marks and (closer or len(days["ymd"]) > most))):
         del days["ymd"]
-    return [order for order, own in days.items() if len(own) == max(map(len, days.values()))]
+    best = max(map(len, days.values()))
+    # A mistyped day, such as 31-04-24, must not be what puts the year first.
+    needed = most if 2 * most > best else best
+    return sorted((order for order in days if len(days[order]) >= needed), key=lambda order: -len(days[order]))
 
 
 def first_ambiguous(texts: list[str], orders: list[str]) -> str:
@@ -96,7 +100,7 @@ def _day(text: str, order: str) -> date:
         number += 1900 if number >= 70 else 2000
     if not 1900 <= number < 3000:
         raise ValueError(year)
-    return date(number, int(month) if month.isdigit() else _MONTHS[month], int(day))
+    return date(number, int(month) if month.isdigit() else MONTHS[month], int(day))
 
 
 def _time(clock: re.Match[str]) -> time:

@@ -11,7 +11,7 @@ from transfer.readers.columns import Rows
 from transfer.readers.dates import looks_like_date
 from transfer.readers.plays import NO_HEADER, Options
 
-DIRECTIONS = {
+SESSIONS_IN = {
     "rows": gettext_noop("The rows"),
     "columns": gettext_noop("The columns: each row is one player's results"),
 }

@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import date, datetime, time
 from itertools import groupby, pairwise
 from math import isclose
+from operator import attrgetter
 from typing import NamedTuple
 
 from core.messages import Phrase, Refusal, gettext_noop
@@ -38,7 +39,7 @@ class Line(NamedTuple):
 Runs = list[tuple[tuple, list[Line]]]
 
 
-def lines_of(reading: Reading, table: Table, absent: str | None) -> list[Line]:
+def lines_of(reading: Reading, table: Table, zero_is_absent: bool) -> list[Line]:
     """The rows of results. Every other row is empty, or gets its reason in `table.left_out`."""
     rows, top, width = table.rows, table.header_row, len(table.columns)
     used = [column.index for column in table.columns if column.role != "ignore"]
@@ -47,21 +48,27 @@ def lines_of(reading: Reading, table: Table, absent: str | None) -> list[Line]:
     if not table.layout:
         return []
     table.left_out |= {number: ABOVE for number, row in enumerate(rows[: max(top, 0)], 1) if any(row)}
+    padded = ((number, rows[number - 1] + [""] * width) for number in range(len(rows), top + 1, -1))
+    plays = (
+        n for n, row in padded if not cells.is_rule(map(row.__getitem__, used)) and not heading.is_summary(row, True)
+    )
+    last_play = next(plays, 0)
     lines: list[Line] = []
     block, foreign, ended = 0, 0, False
     for number, given in enumerate(rows[top + 1 :], top + 2):
         row = given + [""] * (width - len(given)) if len(given) < width else given
-        if absent:
-            row = ["" if index in results and cell == absent else cell for index, cell in enumerate(row)]
+        if zero_is_absent:
+            row = ["" if index in results and cells.as_number(cell) == 0 else cell for index, cell in enumerate(row)]
         if given == header:
             table.left_out[number], block, foreign = HEADER, block + 1, 0
         elif cells.is_rule(map(row.__getitem__, used)):
             table.left_out |= {number: OUTSIDE} if not cells.is_rule(row) else {}
             block += 1
-        elif heading.is_summary(row):
+        elif heading.is_summary(row, at_the_end=number > last_play):
             table.left_out[number], block, ended = TOTALS, block + 1, True
         else:
-            foreign = foreign or number * heading.is_header(row)
+            if not foreign and heading.is_header(row):
+                foreign = number
             bare = not heading.take(number, row)
             fault = _fault(table, row, foreign, bare and ended and table.layout != "players")
             lines.append(Line(number, row, *heading.parts, block, fault))
@@ -96,10 +103,12 @@ def _check_the_end(table: Table, lines: list[Line], heading: "Heading") -> None:
     if table.layout == "players" or not bare or heading.bare[-1] != lines[-1].number:
         return
     scores = [[cells.as_number(line.cells[each.index]) or 0 for line in lines] for each in table.having("results")]
-    if len(lines) > 2 and any(map(any, scores)) and all(isclose(sum(each[:-1]), each[-1]) for each in scores):
-        table.left_out[lines.pop().number] = TOTALS
+    ends = range(max(3, len(lines) - min(bare, 4)), len(lines)) if any(map(any, scores)) else ()
+    if end := next((end for end in ends if all(isclose(sum(each[:end]), each[end]) for each in scores)), 0):
+        table.left_out |= {line.number: TOTALS for line in lines[end:]}
+        del lines[end:]
     elif heading.columns and heading.bare[0] == lines[-bare].number and (bare == 1 or bare < min(5, len(lines) - 1)):
-        text = gettext_noop("The last row has no date or game. If it holds totals, write Total in its first cell.")
+        text = gettext_noop("The last row has no date or game. Give it one, or leave it out if it holds totals.")
         lines[-bare:] = [line._replace(fault=Refusal(text)) for line in lines[-bare:]]
 
 
@@ -113,25 +122,31 @@ class Heading:
         self.headers = [(each.index, each.header) for each in table.having("played_at", "game") if each.header]
         labels = [each.index for each in table.columns if each.role not in ("results", "notes", "location")]
         self.labels = sorted({*labels[:8], *self.columns})
-        self.names = {each.index for each in table.having("player", "winner", "loser", "finisher")}
+        named = [] if table.having("game_scoring") else table.having("player", "winner", "loser", "finisher", "game")
+        self.names = [each.index for each in named]  # In the site's own export, Total would be somebody's name.
+        self.results = [each.index for each in table.having("results")]
         self.above = dict.fromkeys(self.columns, "")
         self.parts = "", "", ""
         self.last: list[str] = []
         self.bare: list[int] = []  # The rows that state none of the three.
         self.borrowing: list[int] = []  # The rows that take their date or game from above.
 
-    def is_summary(self, row: list[str]) -> bool:
-        """It has a label such as Total or Wins, and no date. Where a name could stand, only Total will do."""
+    def is_summary(self, row: list[str], at_the_end: bool) -> bool:
+        """It says Total for a name or game, or has a label and no date. Above the last play, High Score is a game."""
+        if any(row[index].casefold() in headers.TOTALS for index in self.names):
+            return True
         if any(row[index][:1].isdigit() or dates.looks_like_date(row[index]) for index in self.day):
             return False
-        texts = [(index, row[index]) for index in self.labels if any(map(str.isalpha, row[index]))]
-        return any(
-            headers.is_summary(text) and (headers.meaning(text).role if index in self.names else position == 0)
-            for position, (index, text) in enumerate(texts)
-        )
+        label = next((row[index] for index in self.labels if any(map(str.isalpha, row[index]))), "")
+        is_a_name = any(label == row[index] for index in self.names if index not in self.game)
+        return headers.is_summary(label) and bool(headers.meaning(label).role or (at_the_end and not is_a_name))
 
     def is_header(self, row: list[str]) -> bool:
-        return any(row[index] == header for index, header in self.headers)
+        if any(row[index] == header for index, header in self.headers):
+            return True
+        texts = [row[index] for index in self.results if row[index][:1].isalpha()]
+        names = set(filter(cells.is_name, texts)) - cells.NOTHING
+        return len(names) > 1 and not any(dates.looks_like_date(row[index]) for index in self.day)
 
     def take(self, number: int, row: list[str]) -> bool:
         """Move on to a row. False if it states none of the three."""
@@ -185,13 +200,26 @@ def sessions_of(
     if table.layout != "players":
         return [[line] for line in lines]
     names = table.having("player")[0].index
+    for number, line in enumerate(lines):
+        if isinstance(
+            moments[line.when], Refusal
+        ):  # It may belong with either neighbour, who must not count without it.
+            for near in range(max(0, number - 1), min(len(lines), number + 2)):
+                other = lines[near]
+                if other.when != line.when and (other.block, other.session, other.game) == (
+                    line.block,
+                    line.session,
+                    line.game,
+                ):
+                    lines[near] = _cut_short(other, line)
     if not table.having("session", "table"):
         blocks = groupby(lines, lambda line: (line.block, moments[line.when], digest(line.game)))
         return [each for _, run in blocks for each in _tables(reading, list(run), names, options.table_size)]
     runs = _numbered_runs(lines, moments)
-    return (
-        _sittings(reading, runs, names, options.table_size) if table.having("table") else list(_joined(runs).values())
-    )
+    if not table.having("table"):
+        return list(_joined(runs).values())
+    timed = [((*key, *part), list(own)) for key, run in runs for part, own in groupby(run, attrgetter("when", "block"))]
+    return _sittings(reading, timed if all(len(run) > 1 for _, run in timed) else runs, names, options.table_size)
 
 
 def _numbered_runs(lines: list[Line], moments: Moments) -> Runs:
@@ -205,9 +233,13 @@ def _numbered_runs(lines: list[Line], moments: Moments) -> Runs:
         if before[0] == key[0] and 1 in (sizes[before], sizes[key]):
             text = gettext_noop("Session “%(session)s” has another date or game here than in the row above.")
             run[0] = run[0]._replace(fault=Refusal(text, session=run[0].session[:40]))
-            text = gettext_noop("Its session goes on in row %(row)s, which cannot be read.")
-            earlier[-1] = earlier[-1]._replace(fault=earlier[-1].fault or Refusal(text, row=run[0].number))
+            earlier[-1] = _cut_short(earlier[-1], run[0])
     return runs
+
+
+def _cut_short(line: Line, bad: Line) -> Line:
+    text = gettext_noop("Its session may go on in row %(row)s, which cannot be read.")
+    return line._replace(fault=line.fault or Refusal(text, row=bad.number))
 
 
 def _joined(runs: Runs) -> dict[tuple, list[Line]]:
@@ -226,7 +258,7 @@ def _sittings(reading: Reading, runs: Runs, names: int, size: str) -> list[list[
     groups = []
     for key, run in runs:
         if key[1] in repeats - scattered:
-            groups += _until_repeat(run, names)
+            groups += _tables(reading, run, names, size or UNTIL_REPEAT)
         elif run[0] is (whole := joined[key])[0]:
             if len(whole) == len(run) or key[1] in scattered:
                 groups.append(whole)

@@ -73,9 +73,11 @@ _THINGS = """
     payout penalty percent pizza pool pot previous price prize profit rake range rate ratio rebuy record rest role room
     row running scenario seat seconds seed seq set size snack speed spread stage stake step streak tie tiebreak tile tip
     top track trick turn type value variant version weather weight winnings
+    handicap komi temperature
     банк бонус взнос карты колода лучший максимум минимум ход ходов ходы раундов штраф фракция поколение карта
 """
-_SUMMARIES = {*_TOTALS.split("|"), *_SUMMARY_WORDS.split()}
+TOTALS = frozenset(_TOTALS.split("|"))
+_SUMMARIES = {*TOTALS, *_SUMMARY_WORDS.split()}
 _COMMON = _SUMMARIES | set(_THINGS.split())
 _COMMON |= {word for words in _ROLES for word in words.split() if len(word) > 2 and word not in ("who", "ник")}
 

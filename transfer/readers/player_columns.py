@@ -20,6 +20,7 @@ _AGAIN = gettext_noop("Is the column “%(header)s” a player? Another column h
 _UNLIKE = gettext_noop("Is the column “%(header)s” a player? It does not look like the other players' columns.")
 _DERIVED = gettext_noop("Is the column “%(header)s” a player? It seems to be worked out from the others.")
 _COUNTS = gettext_noop("Is the column “%(header)s” a player? It only counts up.")
+_RUNNING = gettext_noop("Does the column “%(header)s” hold results? It seems to be a running total, which is none.")
 _SCALE = gettext_noop("Is the column “%(header)s” a player? Its numbers are on another scale than the others.")
 _WORDS = gettext_noop(
     "What does the column “%(header)s” hold? If it is players' names, the other columns are no players."
@@ -44,7 +45,7 @@ def propose(columns: list[Column], body: Rows) -> None:
     found = [each for each in unknown if each.header and (not each.texts or any(map(cells.is_result, each.texts)))]
     found = _without_parts(found, [column for column in columns if column.role == "results"])
     chosen = [column for column in columns if column.role == "results"]
-    if len(found) + len(chosen) < 2:
+    if len(found) + len(chosen) < 2 or (body and not any(column.texts for column in found + chosen)):
         return
     everyone = sorted(found + chosen, key=lambda column: column.index)
     names = Counter(name_key(column.owner or column.header) for column in everyone)
@@ -58,6 +59,10 @@ def propose(columns: list[Column], body: Rows) -> None:
         elif bool(column.owner) != suffixed or not cells.mostly_results(column.texts):
             column.question(_UNLIKE)
     numbers = {each.index: [cells.as_number(row[each.index]) for row in body[:ROWS]] for each in everyone}
+    series = [[number for number in each if number is not None] for each in numbers.values()]
+    if all(len(own) > 5 and len(set(own)) > 2 and own == sorted(own) for own in series):
+        for column in found:
+            column.question(_RUNNING)
     for column in reversed(found[-MOST_COMPARED:]):
         others = [each for each in everyone if each is not column and not each.doubt][:MOST_COMPARED]
         if not column.doubt and (reason := _oddity(column, others, numbers)):
@@ -93,6 +98,8 @@ def _oddity(column: Column, others: list[Column], numbers: dict[int, list[float 
     steps = {later - earlier for earlier, later in pairwise(own)}
     if (len(own) > enough and steps in ({1}, {-1})) or (len(set(own)) > 7 and min(steps) * max(steps) >= 0):
         return _COUNTS
+    if len(own) > 3 and steps == {0} and len({tuple(rest) for _, rest in rows}) > 3:
+        return _UNLIKE
     to_the_left = [each for each in others if each.index < column.index]
     if any(_is_derived([row for row in beside(some) if len(row[1]) > 1], enough) for some in (others, to_the_left)):
         return _DERIVED

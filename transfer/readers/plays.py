@@ -142,12 +142,15 @@ class Reading:
         if not asked or (option == "column" and remark.phrase not in asked):
             self.questions.append(Question(option, remark, tuple(choices)))
 
-    def add(self, plays: list[Play], newest_first: bool = False) -> None:
-        """Take one source's plays, oldest first. `newest_first` settles the order where the dates do not."""
+    def add(self, plays: list[Play], newest_first: bool = False, seen: Counter[str] | None = None) -> None:
+        """Take one source's plays, oldest first. `newest_first` settles the order where the dates do not.
+
+        `seen` counts identical plays across the sheets of one workbook.
+        """
         check_count(len(self.plays) + len(plays))
         times = [play.record.played_at for play in plays]
         back = sum((before > after) - (before < after) for before, after in pairwise(times))
-        seen: Counter[str] = Counter()
+        seen = Counter() if seen is None else seen
         for play in reversed(plays) if back > 0 or (back == 0 and newest_first) else plays:
             if not play.keys:
                 play.content = play.content or self.content_of(play.record, play.record.played_at.isoformat())

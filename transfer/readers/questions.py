@@ -19,6 +19,7 @@ NAMES_IN_A_CELL = {
     "one": gettext_noop("One name"),
 }
 NO_GUESTS = "none"
+"""Among the guests, it says that there are no others."""
 ZEROS = {"score": gettext_noop("A score of 0"), "absent": gettext_noop("They did not play")}
 TRUSTED = {"winner": gettext_noop("The winner or the places"), "scores": gettext_noop("The scores")}
 
@@ -34,7 +35,9 @@ def ask_about_names(reading: Reading, table: Table, lines: list[Line], options: 
     if lists and not options.names_in_a_cell and table.layout != "columns":
         # “Stone, Eve” is one name, unless its parts turn up in other company.
         uses = Counter(name_key(name) for text in rows for name in lists.get(text, [text]))
-        plural = any(headers.meaning(each.header).role == "players" or each.header.endswith("s") for each in columns)
+        plural = any(
+            headers.meaning(each.header).role in ("players", "team") or each.header.endswith("s") for each in columns
+        )
         several = (
             text
             for text, names in lists.items()
@@ -43,16 +46,12 @@ def ask_about_names(reading: Reading, table: Table, lines: list[Line], options: 
         if first := min(several, key=rows.__getitem__, default=""):
             text = gettext_noop("“%(text)s” may be several names. What are the names in one cell?")
             reading.ask("names_in_a_cell", rows[first], text, NAMES_IN_A_CELL, text=first[:40])
-    if not options.guest:
-        found = {
-            name: row
-            for text, row in rows.items()
-            for name in lists.get(text, [text])
-            if name_key(name) in cells.STRANGERS
-        }
-        if found:
-            text = gettext_noop("“%(text)s” may be a different person each time. Which names are unnamed guests?")
-            reading.ask("guest", min(found.values()), text, sorted(found), text=", ".join(sorted(found)))
+    answered = set(map(name_key, options.guest))
+    strangers = set() if NO_GUESTS in answered else cells.STRANGERS - answered
+    found = {name: row for text, row in rows.items() for name in lists.get(text, [text]) if name_key(name) in strangers}
+    if found:
+        text = gettext_noop("“%(text)s” may be a different person each time. Which names are unnamed guests?")
+        reading.ask("guest", min(found.values()), text, sorted(found), text=", ".join(sorted(found)))
 
 
 def ask_about_zeros(reading: Reading, table: Table, lines: list[Line]) -> None:
@@ -90,9 +89,7 @@ def games_of_scores(reading: Reading, groups: list[list[Line]], where: list[int]
     for group in groups:
         if len(texts := [line.cells[i] for line in group for i in where if line.cells[i] in places]) > 1:
             tables[digest(group[0].game)].append((group[0].number, texts))
-    alike = {
-        game: [each for each in own if reads_like_places([places[t] for t in each[1]])] for game, own in tables.items()
-    }
+    alike = {game: [each for each in own if _like_places(each[1], places)] for game, own in tables.items()}
     whole = sum(map(len, alike.values())) >= NEARLY_ALL * sum(map(len, tables.values()))
     placed = [
         own[0] for game, own in alike.items() if own and (whole or len(own) >= max(2, NEARLY_ALL * len(tables[game])))
@@ -102,6 +99,14 @@ def games_of_scores(reading: Reading, groups: list[list[Line]], where: list[int]
         text = gettext_noop("Nearly all results read like “%(text)s”. Are they places or scores?")
         reading.ask("scoring", row, text, (r.PLACES, *DIRECTIONS), text=", ".join(texts)[:40])
     return {game for game, own in alike.items() if placed and not own}
+
+
+def _like_places(texts: list[str], places: dict[str, int | None]) -> bool:
+    """Shared places may be written as their average, so that a row such as 2, 2, 2, 4 has no first."""
+    numbers = [places[text] for text in texts]
+    if None in numbers:
+        return False
+    return reads_like_places(numbers) or sum(cells.as_number(text) or 0 for text in texts) == sum(range(len(texts) + 1))
 
 
 def cross_check(reading: Reading, plays: list[Play], options: Options) -> None:

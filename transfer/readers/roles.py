@@ -7,13 +7,14 @@ from itertools import pairwise
 from core.messages import gettext_noop
 from core.names import name_key
 from transfer.readers import cells, frames, headers, player_columns
-from transfer.readers.columns import ROLES, Column, Rows, Table
+from transfer.readers.columns import ROLES, Column, Rows, Table, having
 from transfer.readers.dates import looks_like_date, parse_date
 from transfer.readers.plays import Options
 
 SAMPLE = 2000
 _WHOSE = gettext_noop("What does the column “%(header)s” say, and of which side?")
 _MIRRORED = gettext_noop("Every game seems to stand twice, once for each player. Is “%(header)s” to be read?")
+_TEAM = gettext_noop("The sides differ in size. Is “%(header)s” a team-mate, or on a side of their own?")
 _NAMES = gettext_noop("The column “%(header)s” seems to hold players' names. What is it?")
 
 
@@ -49,6 +50,9 @@ def _stands_apart(table: Table, gap: int, body: Rows) -> bool:
     wanted = any(column.chosen and column.role != "ignore" for column in table.columns[gap:])
     if wanted or any(each.seat or each.side for each in meant) or any(column.owner for column in far):
         return False
+    unknown = [each for each in far if not headers.meaning(each.header).role and not headers.is_common(each.header)]
+    if table.layout == "columns" and any(each.header and cells.mostly_results(each.texts) for each in unknown):
+        return False
     ends = [
         max((n for n, row in enumerate(body) if any(row[each.index] for each in part)), default=0)
         for part in (near, far)
@@ -67,8 +71,7 @@ def _stands_apart(table: Table, gap: int, body: Rows) -> bool:
     if any(cells.is_name(each.texts[0]) and name_key(each.texts[0]) in names for each in listing):
         return not (level and table.layout in ("players", "seats"))
     lacking = {each.role for each in meant} - {column.role for column in near} - {"", "ignore", "total", "number"}
-    more_players = table.layout == "columns" and all(cells.mostly_results(column.texts) for column in far)
-    return not (level or lacking or more_players)
+    return not (level or lacking)
 
 
 def _columns(names: list[str], body: Rows, options: Options) -> list[Column]:
@@ -91,14 +94,15 @@ def _seat_of(header: str, role: str) -> int:
 
 def _propose_roles(columns: list[Column], body: Rows) -> None:
     usual = [headers.meaning(column.header).role for column in columns]
-    taken = {column.role for column in columns if column.chosen}
+    rivals = any(headers.meaning(column.header).side in headers.RIVAL for column in columns)
+    taken = {column.role for column in columns if column.chosen} - ({"player"} if rivals else set())
     free = [column for column in columns if not column.chosen]
     for column in free:
         role = _by_header(column, columns, usual, "player" in {*usual, *taken})
         if role in taken and not headers.meaning(column.header).seat:
             role = "ignore"
         column.role, column.seat = role, _seat_of(column.header, role)
-    if not _having(columns, "played_at"):
+    if not having(columns, "played_at"):
         dated = (each for each in free if not each.role and each.texts and cells.mostly(looks_like_date, each.texts))
         for column in dated:
             column.role = "played_at"
@@ -106,15 +110,14 @@ def _propose_roles(columns: list[Column], body: Rows) -> None:
     _leave_out_side_table(columns, free)
     _propose_results(columns, free)
     player_columns.propose(columns, body)
-    for column in _having(free, "score", "results") if not _having(columns, "loser") else ():
+    for column in having(free, "score", "place", "outcome", "team") if having(columns, "results") else ():
+        column.role = column.role if column.owner else "ignore"
+    for column in having(free, "score", "results") if not having(columns, "loser") else ():
         if len(column.texts) > 1 and all(map(cells.pair, column.texts[:50])):  # Or 21-15 would be read as a sum.
             column.question(_WHOSE)
-    if not _having(columns, "player", "results", "winner", "finisher"):
+    if not having(columns, "player", "results", "winner", "finisher"):
         _propose_names(free)
-
-
-def _having(columns: list[Column], *roles: str) -> list[Column]:
-    return [column for column in columns if column.role in roles]
+    _ask_about_further_names(columns, free, body)
 
 
 def _by_header(column: Column, columns: list[Column], usual: list[str], named: bool) -> str:
@@ -142,7 +145,7 @@ def _by_header(column: Column, columns: list[Column], usual: list[str], named: b
             return "outcome"
         case "game" | "" if "session" not in usual and _counts_sessions(texts):
             return "session"
-        case "game" if len(set(texts)) > 1 and all(text.replace(".", "").isdecimal() for text in texts[:50]):
+        case "game" if len(set(texts)) > 1 and all(map(cells.as_place, texts[:50])) and numbers:
             return "session"
         case "number":
             return "session" if len(set(texts)) < len(texts) else "ignore"
@@ -177,10 +180,10 @@ def _propose_sides(columns: list[Column], free: list[Column], body: Rows) -> Non
     sides |= own
     if rivals := [column for column in columns if sides[column.index] in headers.RIVAL]:
         sides |= {column.index: headers.RIVAL[0] for column in rivals}
-        sides |= {column.index: "own" for column in _having(columns, "player", "score") if not sides[column.index]}
-    worded = [column for column in columns if sides[column.index] and column.texts]
+        sides |= {column.index: "own" for column in having(columns, "player", "score") if not sides[column.index]}
+    worded = [column for column in columns if sides[column.index] and column.texts and column.role != "ignore"]
     worded = [column for column in worded if cells.mostly(cells.is_name, column.texts)]
-    names = [each for each in worded if headers.meaning(each.header).role in ("player", "team")] or [
+    names = [each for each in worded if {each.role, headers.meaning(each.header).role} & {"player", "team"}] or [
         each for each in worded if not headers.meaning(each.header).role and not headers.is_common(each.header)
     ]
     order = list(dict.fromkeys(sides[column.index] for column in names))
@@ -192,17 +195,21 @@ def _propose_sides(columns: list[Column], free: list[Column], body: Rows) -> Non
                 scores = role in ("player", "team") and cells.mostly_results(column.texts)
                 other = role if role in ("score", "place", "outcome") else "ignore"
                 column.role = "player" if column in names else "score" if scores else other
+    if rivals and len(set(Counter(sides[column.index] for column in names).values())) > 1:
+        names[-1].question(_TEAM)
     if len(order) == len(names) == 2 and rivals:
-        pairs = Counter((name_key(row[names[0].index]), name_key(row[names[1].index])) for row in body)
-        if len(body) > 3 and all(pairs[other, one] == count for (one, other), count in pairs.items()):
+        days = [column.index for column in having(columns, "played_at")]
+        met = [(*(name_key(row[each.index]) for each in names), *(row[index] for index in days)) for row in body]
+        known = set(met)
+        if sum((other, one, *day) in known for one, other, *day in met) >= 0.75 * len(met):
             names[1].question(_MIRRORED)
 
 
 def _leave_out_side_table(columns: list[Column], free: list[Column]) -> None:
     """A column that lists the headers of other columns belongs to a summary of those players."""
     unknown = {name_key(column.owner or column.header) for column in free if not column.role and column.header}
-    for column in _having(free, "player"):
-        if len(unknown.intersection(map(name_key, column.texts))) > 1 and len(_having(columns, "player")) == 1:
+    for column in having(free, "player"):
+        if len(unknown.intersection(map(name_key, column.texts))) > 1 and len(having(columns, "player")) == 1:
             for other in free:
                 beside = (
                     other.index > column.index
@@ -215,35 +222,35 @@ def _leave_out_side_table(columns: list[Column], free: list[Column]) -> None:
 
 def _propose_results(columns: list[Column], free: list[Column]) -> None:
     """Tell each side's own results from the one result of two sides, and from the scores of winner and loser."""
-    players = _having(columns, "player")
-    two = len({column.seat or -column.index for column in players}) == 2
-    ranked = [column for column in _having(free, "score") if headers.meaning(column.header).ranked]
-    if players or not _having(columns, "loser", "finisher"):
-        wanted = two and len(ranked) == len(_having(columns, "score")) and _having(columns, "winner")
+    players = having(columns, "player")
+    two = len({column.seat for column in players} if all(column.seat for column in players) else players) == 2
+    ranked = [column for column in having(free, "score") if headers.meaning(column.header).ranked]
+    if players or not having(columns, "loser", "finisher"):
+        wanted = two and len(ranked) == len(having(columns, "score")) and having(columns, "winner")
         for column in ranked:
             column.role = "ignore" if not wanted else "winner_score" if column.seat == 1 else "loser_score"
     if not two:
         return
     for role in "score", "outcome":
-        own = [column for column in _having(columns, role) if column.seat]
-        for column in _having(free, role):
+        own = [column for column in having(columns, role) if column.seat]
+        for column in having(free, role):
             if (
-                len(_having(columns, role)) == 1
+                len(having(columns, role)) == 1
                 or cells.mostly(cells.pair, column.texts)
                 or (len(own) == 2 and not column.seat)
             ):
                 column.role = "result"
-    for column in _having(free, "result", "winner"):
+    for column in having(free, "result", "winner"):
         numbers = {text for text in column.texts if text.lstrip("-").replace(".", "").isdecimal()}
         numbers = {text.removesuffix(".0") for text in numbers}
         if numbers and numbers <= {"1", "2"} and ("2" in numbers or column.role == "winner"):
-            column.role = "winner" if len(_having(columns, "winner")) <= (column.role == "winner") else "ignore"
+            column.role = "ignore" if any(each is not column for each in having(columns, "winner")) else "winner"
         elif numbers - ({"0", "0.5", "1"} if column.role == "result" else set()):
             column.question(_WHOSE)
         black_first = headers.meaning(players[0].header).side in headers.BLACK  # Results are given for White.
         if column.role == "result" and (column.seat > 1 or black_first):
             column.question(_WHOSE)
-    for column in _having(free, "result")[:-1]:
+    for column in having(free, "result")[:-1]:
         column.question(_WHOSE)
 
 
@@ -254,3 +261,18 @@ def _propose_names(free: list[Column]) -> None:
         if any(set(column.texts) & set(other.texts) for other in worded if other is not column):
             column.role = "player"
             column.question(_NAMES)
+
+
+def _ask_about_further_names(columns: list[Column], free: list[Column], body: Rows) -> None:
+    """Such as Partner: it has the names of the players' columns, but others than theirs in the same row."""
+    named = having(columns, "player") or having(columns, "winner", "finisher", "loser")
+    if len(named) < 2:
+        return
+    rows = [[{name_key(name) for name in cells.names_in(row[each.index])} for each in columns] for row in body[:200]]
+    seated = [set().union(*(row[each.index] for each in named)) for row in rows]
+    everyone = set().union(*seated)
+    for column in free:
+        if not column.role and column.texts and cells.mostly(cells.is_name, column.texts):
+            own = [(row[column.index], table) for row, table in zip(rows, seated) if row[column.index]]
+            if any(names & everyone for names, _ in own) and not any(names & table for names, table in own):
+                column.question(_NAMES)

@@ -16,6 +16,7 @@ from transfer.readers.questions import NO_GUESTS
 
 _SAME = gettext_noop("These columns seem to hold the same thing: %(headers)s. Which one counts?")
 _WHOSE = gettext_noop("Whose results are in these columns: %(headers)s?")
+_X_IS_A_DRAW = dict.fromkeys("xX", "draw")
 _NAME_AND_SCORE = re.compile(r"(.*?[^\s:(=])[\s:(=]+(-?[0-9][0-9.]*)\)?")
 
 
@@ -38,7 +39,8 @@ class Chair:
     def __post_init__(self) -> None:
         first = self.names[0]
         self.role, self.seat, self.owner = first.role, first.seat, first.owner or first.header
-        self.labels = {name_key(first.header), headers.meaning(first.header).side} - {""}
+        letter = name_key(first.header)[-2:].removeprefix(" ") if first.header[-2:-1] == " " else ""  # Player A.
+        self.labels = {name_key(first.header), headers.meaning(first.header).side, letter} - {""}
 
 
 class Side(NamedTuple):
@@ -107,9 +109,12 @@ class Seating:
         self.splits = options.names_in_a_cell not in ("", "one")
         self.mark = options.decimal_mark
         self.results: dict[tuple[str, str], dict[str, Any]] = {}
-        self.sets = [
-            column.index for column in table.having("result") if table.having("player")
-        ]  # Several such columns are sets.
+        results = table.having("result") if table.having("player") else []
+        self.sets = [column.index for column in results]  # Several such columns are sets.
+        # Beside B or B+3.5, W is White and no win. H and A are Home and Away.
+        initials = {label[0]: label for chair in chairs for label in sorted(chair.labels)}
+        marks = {text.casefold().partition("+")[0] for column in results for text in column.texts}
+        self.initials = initials if len(initials) == 2 and marks & initials.keys() - cells.OUTCOME_WORDS.keys() else {}
         pairs = [pair for column in table.having("result") for text in column.texts if (pair := cells.pair(text))]
         self.pairs_are_outcomes = len(self.sets) == 1 and all(sum(pair) == 1 for pair in pairs)  # 1-0, ½-½
         self.winner_first = "winner" in self.at and all(first >= second for first, second in pairs)
@@ -144,14 +149,16 @@ class Seating:
 
     def _apart(self, chair: Chair, names: list[str], given: dict[str, str]) -> list[tuple[list[str], dict[str, str]]]:
         """Each name with its own results, which may stand in a list of the same length, or after the name."""
-        if len(names) < 2:
+        if len(names) < 2 and not self.table.lists:
             return [([name], given) for name in names]
         owns = [dict(given) for _ in names]
         if "score" in given and chair.role == "player":
             if len(scores := re.split(r" ?[,;/] ?", given["score"])) != len(names):
                 raise Refusal(gettext_noop("“%(text)s” is not one score for each name."), text=given["score"][:40])
             owns = [given | {"score": score} for score in scores]
-        elif len(scored := list(filter(None, map(_NAME_AND_SCORE.fullmatch, names)))) == len(names) and not given:
+        elif not given and (scored := list(filter(None, map(_NAME_AND_SCORE.fullmatch, names)))):
+            if len(scored) < len(names):
+                raise Refusal(gettext_noop("“%(text)s” is not one score for each name."), text=", ".join(names)[:40])
             names, owns = [each[1] for each in scored], [{"score": each[2]} for each in scored]
         if self.options.names_in_a_cell == "ranked" and chair.role == "player":
             owns = [own | {"place": str(place)} for place, own in enumerate(owns, 1)]
@@ -191,11 +198,24 @@ class Seating:
     def decide(self, sides: list[Side], rows: list[list[str]]) -> None:
         """Read the columns beside the players: the winner, the result, and the winner's and loser's scores."""
         if self.chairs[0].role not in ("player", "results"):
+            if drawn := next(
+                (name for side in sides for name in side.names if name.casefold() in ("draw", "tie", "ничья")), ""
+            ):
+                raise Refusal(
+                    gettext_noop("“%(text)s” stands where a name should. A draw needs both players."), text=drawn
+                )
             if self.duels and len(sides) == 1 and sides[0].chair.role == "loser":
                 raise Refusal(gettext_noop("It has a loser, and no winner."))
             return
         for index, row in enumerate(rows if "winner" in self.at else ()):
             self._mark_winner(sides, row[self.at["winner"]], sides[index] if len(rows) == len(sides) else None)
+        places = [side.seats[0].place or 0 for side in sides]
+        if (
+            all(places)
+            and any(side.seats[0].outcome == r.WIN and place > min(places) for side, place in zip(sides, places))
+            and "winner" in self.at
+        ):
+            raise Refusal(gettext_noop("Its winner is not in first place."))
         if "draw" in self.at and (cells.is_draw(text := rows[0][self.at["draw"]]) or text.casefold() in cells.YES):
             _give(sides, r.DRAW)
         decided = [rows[0][index] for index in self.sets if rows[0][index] not in cells.NOTHING]
@@ -208,6 +228,8 @@ class Seating:
             for side, role in zip(ranked, ("winner_score", "loser_score")):
                 if role in self.at:
                     side.seats[0].score = cells.score(rows[0][self.at[role]], self.mark)
+                    if side.seats[0].score is not None and not ranked[0].seats[0].outcome:
+                        raise Refusal(gettext_noop("It has a winner's or loser's score, and no winner."))
 
     def _named(self, sides: list[Side], text: str) -> list[Side]:
         """The sides that a cell names: by a player, by their column, or by their number. Empty if it names none."""
@@ -230,21 +252,20 @@ class Seating:
             _give(sides, r.DRAW)
         elif own and (word in cells.YES or cells.is_outcome_word(word)):
             _give([own], cells.outcome(text))
-        elif not ((text) in cells.NOTHING if seated else cells.says_no(text)):
+        elif not (text in cells.NOTHING if seated else cells.says_no(text)):
             raise Refusal(gettext_noop("The winner “%(text)s” is not among the players."), text=text[:40])
 
     def _mark_result(self, sides: list[Side], text: str) -> None:
         """The first side's result, or the name of the side that won."""
-        pair, initials = cells.pair(text), {label[0] + "+": side for side in sides for label in side.chair.labels}
+        pair = cells.pair(text)
         if pair and not self.pairs_are_outcomes:
             for side, score in zip(sides, pair):
                 side.seats[0].score = score
             return
-        lettered = len(initials) == 2 and not cells.is_outcome_word(text) and initials.get(f"{text.casefold()}+"[:2])
-        if named := self._named(sides, text) or ([lettered] if lettered else []):
+        if named := self._named(sides, self.initials.get(text.casefold().partition("+")[0], text)):
             outcome = r.WIN if named[0] is sides[0] else r.LOSS
         else:
-            outcome = cells.OUTCOME_NUMBERS.get(pair[0], "") if pair else cells.outcome(text)
+            outcome = cells.OUTCOME_NUMBERS.get(pair[0], "") if pair else cells.outcome(_X_IS_A_DRAW.get(text, text))
         outcomes = outcome, {r.WIN: r.LOSS, r.LOSS: r.WIN}.get(outcome, outcome)
         if any(side.seats[0].outcome not in ("", own) for side, own in zip(sides, outcomes)):
             raise Refusal(gettext_noop("The result “%(text)s” does not agree with the winner."), text=text[:40])

@@ -1,6 +1,7 @@
 """A spreadsheet into plays: the one interpreter of a sheet's plan, for the site's own export too."""
 
 import re
+from collections import Counter
 from datetime import date, datetime
 
 from core.messages import Refusal, gettext_noop
@@ -17,10 +18,10 @@ OF_THE_PLAN = {"column", "sessions_in", "names_in_a_cell", "guest", "scoring", "
 """While one of these is asked, a row that cannot be read may be no fault of the row's."""
 
 
-def read(reading: Reading, rows: Rows, options: Options) -> None:
+def read(reading: Reading, rows: Rows, options: Options, seen: Counter[str] | None = None) -> None:
     """With questions open, the plays are as the proposal would have them, to be shown and not stored."""
     table = _plan(reading, rows, options)
-    lines = grouping.lines_of(reading, table, absent="0" if options.zero == "absent" else None)
+    lines = grouping.lines_of(reading, table, options.zero == "absent")
     if not table.having("game_scoring"):
         questions.ask_about_names(reading, table, lines, options)
     try:
@@ -29,6 +30,9 @@ def read(reading: Reading, rows: Rows, options: Options) -> None:
         if all(question.option != "names_in_a_cell" for question in reading.questions):  # Its answer may settle this.
             reading.ask("column", table.header_row + 1, unclear.phrase.text, **unclear.phrase.values)
         return
+    if table.layout == "duels" and (unread := table.having("score")) and not any(each.parts for each in seating.chairs):
+        text = gettext_noop("The column “%(header)s” is read only for draws.")
+        reading.notices.append(reading.remark(0, text, header=unread[0].label))
     if not options.zero:
         questions.ask_about_zeros(reading, table, lines)
     if not options.game and (nameless := next((line for line in lines if not line.game), None)):
@@ -40,7 +44,7 @@ def read(reading: Reading, rows: Rows, options: Options) -> None:
     plays = [play for group in groups if (play := sheet.play(group, moments[group[0].when]))]
     if not seating.own:
         questions.cross_check(reading, plays, options)
-    reading.add(plays)
+    reading.add(plays, seen=seen)
 
 
 def _plan(reading: Reading, rows: Rows, options: Options) -> Table:
@@ -52,7 +56,7 @@ def _plan(reading: Reading, rows: Rows, options: Options) -> Table:
             text = gettext_noop(
                 "It seems to have a row for each player and a column for each session. Which are the sessions?"
             )
-            reading.ask("sessions_in", 0, text, frames.DIRECTIONS)
+            reading.ask("sessions_in", 0, text, frames.SESSIONS_IN)
     fixed = {}
     for index, row in enumerate(rows if options.fixes else ()):
         if fix := options.fixes.get(key := row_key(row)):
@@ -111,7 +115,7 @@ class Sheet:
             for line in group:
                 if line.fault:
                     raise line.fault
-                sides += (new := self.seating.sides(line.cells, len(sides), scoring * self.scores_only))
+                sides += (new := self.seating.sides(line.cells, len(sides), scoring if self.scores_only else ""))
                 for side in new:
                     self._seat(record, side.seats)
             self.seating.decide(sides, [line.cells for line in group])

@@ -53,7 +53,8 @@ def test_a_database_failure_is_told_and_the_import_can_be_repeated(as_olga, monk
         assert "Nothing was imported" in confirm(as_olga, draft)
     assert not Game.objects.exists()
     assert "data-done" in confirm(as_olga, draft)
-    assert as_olga.post(draft + "confirm/").url == Import.objects.get().get_absolute_url()
+    for again in as_olga.post(draft + "confirm/"), as_olga.get(draft + "preview/"), as_olga.get(draft + "columns/"):
+        assert again.url == Import.objects.get().get_absolute_url()
     assert Session.objects.count() == 2
 
 

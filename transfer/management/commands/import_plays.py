@@ -40,7 +40,7 @@ ANSWERS = {
 HINTS = {
     **dict.fromkeys(("game", "date"), " If a column holds it, use --column ROLE=HEADER."),
     "column": " A player's column has the role `results`, and `ignore` leaves one out.",
-    "guest": " If none is, use --guest none.",
+    "guest": " If the others are players, add --guest none.",
     "sheet": " Repeat it for several.",
 }
 
@@ -101,7 +101,7 @@ class Command(commands.Command):
         add("--sheet", action="append", metavar="NAME", help="A sheet of a workbook to read; repeatable.")
         add("--header", type=header, metavar=f"ROW|{NO_HEADER}", help="Which row is the header, counted from 1.")
         add("--only-named-columns", action="store_true", help="Leave out every column that --column does not name.")
-        add("--sessions-in", choices=frames.DIRECTIONS, help="Whether a session is a row or a column.")
+        add("--sessions-in", choices=frames.SESSIONS_IN, help="Whether a session is a row or a column.")
         add("--names-in-a-cell", choices=questions.NAMES_IN_A_CELL, help="What “Ann & Bo” means.")
         add("--guest", action="append", metavar="NAME", help="A name that stands for an unnamed guest; repeatable.")
         add("--zero", choices=questions.ZEROS, help="What 0 means in a player's column.")
