@@ -22,7 +22,7 @@ _WORDS = {
     "date time|timestamp|дата|день|когда|дата игры|дата партии|дата и время",
     "time": "time|start|start time|время|начало",
     "game": "game|game name|board game|boardgame|title|game title|game played|игра|название|название игры",
-    "player": "player|name|player name|p|member|participant|who|nickname|игрок|имя|участник|имя игрока|ник|фио",
+    "player": "player|name|player name|p|p name|member|participant|who|nickname|игрок|имя|участник|имя игрока|ник|фио",
     "players": "players|participants|names|игроки|участники",
     "score": "score|scores|points|pts|vp|vps|victory points|final score|total score|total points|result|player score|"
     "p score|player points|place score|team score|goals|очки|счет|баллы|по|победные очки|результат|очки игрока",
