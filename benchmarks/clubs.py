@@ -1,6 +1,7 @@
 """Made-up histories of any size."""
 
 import csv
+import json
 import random
 from collections.abc import Iterator
 from datetime import datetime, timedelta
@@ -10,6 +11,10 @@ from pathlib import Path
 GAMES = 300
 REGULARS = 3
 """Each of these players is in a fifth of all sessions."""
+
+DETAILS = ("played_as", "first", "parts", "variant", "expansions")
+FACTIONS = ("Cats", "Crows", "Eagles", "Lizards", "Moles", "Otters", "Rats", "Badgers")
+CATEGORIES = ("Birds", "Bonus cards", "Goals", "Eggs", "Food", "Tucked cards", "Nectar")
 
 Played = tuple[int, datetime, int, dict[int, int]]
 
@@ -31,12 +36,24 @@ def history(sessions: int, seed: int = 1) -> Iterator[Played]:
         yield number, at, game, {player: round(dice.gauss(skills[player], 15)) for player in table}
 
 
-def rows(sessions: int, seed: int = 1) -> Iterator[list[object]]:
-    yield ["session", "played_at", "game", "player", "score"]
+def rows(sessions: int, seed: int = 1, details: bool = False) -> Iterator[list[object]]:
+    """With `details`, every other session has factions, a first player, a variant, an expansion and a score pad."""
+    dice = random.Random(seed)
+    yield ["session", "played_at", "game", "player", "score", *(DETAILS if details else ())]
     for number, at, game, scores in history(sessions, seed):
-        yield from ([number, at, f"Game {game}", f"Player {player}", score] for player, score in scores.items())
+        factions, variant = dice.sample(FACTIONS, len(scores)), f"Map {dice.randrange(3)}"
+        for seat, (player, score) in enumerate(scores.items()):
+            row: list[object] = [number, at, f"Game {game}", f"Player {player}", score]
+            if details and number % 2:
+                row += [factions[seat], "" if seat else "yes", json.dumps(parts(score, dice)), variant, "Frost"]
+            yield row
 
 
-def write_csv(path: Path, sessions: int, seed: int = 1) -> None:
+def parts(score: int, dice: random.Random) -> dict[str, int]:
+    points = [dice.randrange(16) for _ in CATEGORIES[1:]]
+    return dict(zip(CATEGORIES, [score - sum(points), *points]))
+
+
+def write_csv(path: Path, sessions: int, seed: int = 1, details: bool = False) -> None:
     with path.open("w", newline="") as file:
-        csv.writer(file).writerows(rows(sessions, seed))
+        csv.writer(file).writerows(rows(sessions, seed, details))

@@ -1,6 +1,6 @@
 """Times `import_plays` into an empty club, from the command's start to its exit, and the other transfers after it.
 
-python -m benchmarks.imports [--sessions 10000 100000] [--formats csv json xml xlsx] [--postgresql]
+python -m benchmarks.imports [--sessions 10000 100000] [--formats csv details.csv json xml xlsx] [--postgresql]
 """
 
 import argparse
@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import openpyxl
@@ -60,7 +61,13 @@ def write_xml(path: Path, sessions: int) -> None:
         file.write("</plays>")
 
 
-WRITERS = {"csv": write_csv, "json": write_json, "xml": write_xml, "xlsx": write_xlsx}
+WRITERS = {
+    "csv": write_csv,
+    "details.csv": partial(write_csv, details=True),
+    "json": write_json,
+    "xml": write_xml,
+    "xlsx": write_xlsx,
+}
 
 
 def measure(site: Site, *command: object) -> tuple[float, float, str]:
@@ -96,7 +103,7 @@ def main() -> None:
                 late = seconds > TARGET_SECONDS.get(sessions, seconds) or megabytes > TARGET_MEGABYTES
                 missed |= late
                 label = f"import {fmt} ({file.stat().st_size / 1e6:.0f} MB)"
-                print(f"{sessions:7} {label:22} {seconds:5.1f} s {megabytes:4.0f} MB{' MISSED' * late}", flush=True)
+                print(f"{sessions:7} {label:26} {seconds:5.1f} s {megabytes:4.0f} MB{' MISSED' * late}", flush=True)
                 others = {
                     "import it again": ("import_plays", file),
                     "export csv": ("export_plays", folder / "export.csv"),
@@ -104,9 +111,9 @@ def main() -> None:
                     "backup": ("backup", folder / "club.zip"),
                     "restore": ("restore", folder / "club.zip", "--overwrite"),
                 }
-                for label, command in others.items() if fmt == "csv" else ():
+                for label, command in others.items() if fmt.endswith("csv") else ():
                     seconds, megabytes, _ = measure(site, *command)
-                    print(f"{sessions:7} {label:22} {seconds:5.1f} s {megabytes:4.0f} MB", flush=True)
+                    print(f"{sessions:7} {label:26} {seconds:5.1f} s {megabytes:4.0f} MB", flush=True)
     sys.exit(missed)
 
 

@@ -6,6 +6,7 @@ python -m benchmarks.speed [--sessions 1000 10000 100000] [--databases sqlite po
 import argparse
 import gzip
 import json
+import random
 import re
 import secrets
 import subprocess
@@ -151,6 +152,14 @@ def writes(browser: Browser) -> Timings:
         scores = {f"seats-{n}-score": next(numbers) * 7 % 90 for n in range(4)}
         return {"game": "Game 0", "token": secrets.token_hex(8), **seats, **scores}
 
+    def details() -> dict[str, Any]:
+        dice = random.Random(next(numbers))
+        seats = [
+            {"score": "", "played_as": name, "parts": json.dumps(clubs.parts(70, dice))} for name in clubs.FACTIONS[:4]
+        ]
+        values = {f"seats-{n}-{name}": value for n, seat in enumerate(seats) for name, value in seat.items()}
+        return values | {"seats-0-first": "on", "variant": "Map 1", "expansions": "Frost"}
+
     def body() -> dict[str, Any]:
         return {
             "game": "Game 0",
@@ -167,12 +176,16 @@ def writes(browser: Browser) -> Timings:
 
     yield "preview in the logging form", timed(lambda: browser.form("/sessions/new/preview/", typed()))
     yield "save a new session", timed(lambda: browser.form("/sessions/new/", typed()))
+    yield "save a new session with details", timed(lambda: browser.form("/sessions/new/", typed() | details()))
     yield "API POST sessions", timed(lambda: made.append(browser.api("POST", "sessions", body())["id"]))
     yield "correct the latest session", correct(made[-1])
     yield "API PUT sessions/{session}", timed(lambda: browser.api("PUT", f"sessions/{made[-1]}", body()))
     yield "API DELETE sessions/{session}", timed(lambda: browser.api("DELETE", f"sessions/{made.pop()}"), len(made))
     for kind in ("players", "games"):
         yield f"API POST {kind}", timed(lambda: browser.api("POST", kind, {"name": f"New {next(numbers)}"}))  # noqa: B023
+    game = browser.api("GET", "games?q=Game+0")["items"][0]["id"]
+    yield "API PUT games/{game}", timed(lambda: browser.api("PUT", f"games/{game}", {"minutes": next(numbers)}))
+    yield "weight the busiest game", timed(lambda: browser.api("PUT", f"games/{game}", {"weight": 0.5}), 1)
     yield "correct the oldest session", correct(1, 3, game=browser.api("GET", "sessions/1")["game"])
 
 
@@ -205,7 +218,7 @@ def commands(site: Site, folder: Path) -> Timings:
 
 def measure(folder: Path, database_url: str, sessions: int, seed: int) -> Timings:
     site = Site(folder / "club", database_url)
-    clubs.write_csv(folder / "plays.csv", sessions, seed)
+    clubs.write_csv(folder / "plays.csv", sessions, seed, details=True)
     site.run("migrate")
     yield "bare Django view", floor()
     yield "command import_plays", timed(lambda: site.run("import_plays", folder / "plays.csv"), 1)

@@ -1,7 +1,7 @@
 """A made-up club: a year and a half of weekly evenings, ending last night."""
 
 import random
-from collections import namedtuple
+from collections import Counter, namedtuple
 from datetime import date, datetime, time, timedelta
 
 from django.utils import timezone
@@ -21,25 +21,29 @@ NAMES = (
     "Maya, Tomás, Priya, Jonas, Wren, Oksana, Felix, Amara, Gábor, Ines, Kenji, Hattie, Rafa, Noor, Sven, Lucía, "
     "Dmitri, Bea, Callum, Yara"
 )
-Title = namedtuple("Title", "name kind scoring fewest most usual_score skill popularity")
+Title = namedtuple("Title", "name kind scoring fewest most usual_score skill popularity minutes")
 GAMES = (
-    ("Wingspan", r.COMPETITIVE, r.HIGHEST, 3, 5, 78, 0.7, 6),
-    ("Azul", r.COMPETITIVE, r.HIGHEST, 2, 4, 58, 0.8, 6),
-    ("Terraforming Mars", r.COMPETITIVE, r.HIGHEST, 3, 4, 84, 1.0, 3),
-    ("Cascadia", r.COMPETITIVE, r.HIGHEST, 2, 4, 88, 0.6, 4),
-    ("Ticket to Ride", r.COMPETITIVE, r.HIGHEST, 3, 5, 104, 0.5, 3),
-    ("Hearts", r.COMPETITIVE, r.LOWEST, 4, 4, 66, 0.5, 2),
-    ("Heat", r.COMPETITIVE, r.PLACES, 4, 6, 0, 0.5, 2),
-    ("Chess", r.COMPETITIVE, r.OUTCOME, 2, 2, 0, 1.8, 3),
-    ("Codenames", r.COMPETITIVE, r.OUTCOME, 4, 6, 0, 0.3, 2),
-    ("Dixit", r.COMPETITIVE, r.HIGHEST, 4, 6, 24, 0.1, 1),
-    ("Pandemic", r.COOPERATIVE, r.OUTCOME, 2, 4, 0, 0, 2),
-    ("Friday", r.SOLO, r.OUTCOME, 1, 1, 0, 0, 1),
+    ("Wingspan", r.COMPETITIVE, r.HIGHEST, 3, 5, 78, 0.7, 6, 70),
+    ("Azul", r.COMPETITIVE, r.HIGHEST, 2, 4, 58, 0.8, 6, 45),
+    ("Terraforming Mars", r.COMPETITIVE, r.HIGHEST, 3, 4, 84, 1.0, 3, 150),
+    ("Cascadia", r.COMPETITIVE, r.HIGHEST, 2, 4, 88, 0.6, 4, 45),
+    ("Ticket to Ride", r.COMPETITIVE, r.HIGHEST, 3, 5, 104, 0.5, 3, 60),
+    ("Hearts", r.COMPETITIVE, r.LOWEST, 4, 4, 66, 0.5, 2, 30),
+    ("Heat", r.COMPETITIVE, r.PLACES, 4, 6, 0, 0.5, 2, 60),
+    ("Chess", r.COMPETITIVE, r.OUTCOME, 2, 2, 0, 1.8, 3, 40),
+    ("Codenames", r.COMPETITIVE, r.OUTCOME, 4, 6, 0, 0.3, 2, 15),
+    ("Dixit", r.COMPETITIVE, r.HIGHEST, 4, 6, 24, 0.1, 1, 30),
+    ("Pandemic", r.COOPERATIVE, r.OUTCOME, 2, 4, 0, 0, 2, 45),
+    ("Friday", r.SOLO, r.OUTCOME, 1, 1, 0, 0, 1, 25),
 )
+
+CATEGORIES = {"Birds": 5, "Bonus cards": 1, "Round goals": 2, "Eggs": 2, "Cached food": 1, "Tucked cards": 1}
+"""The first game's score pad, with about how much of a score each gives."""
+CORPORATIONS = ("Credicor", "Ecoline", "Helion", "Inventrix", "Mining Guild", "Thorgate")
 
 
 def build_club() -> None:
-    chance, today = random.Random(7), timezone.now().date()
+    chance, details, today = random.Random(7), random.Random(8), timezone.now().date()
     with write_lock():
         club = Club.objects.load()
         club.name, club.public = "The Crooked Meeple", True
@@ -47,9 +51,8 @@ def build_club() -> None:
         players = [Player.objects.create(name=name) for name in NAMES.split(", ")]
         skills = {player.pk: chance.gauss(0, 1) for player in players}
         titles = list(map(Title._make, GAMES))
-        games = {
-            t: Game.objects.create(name=t.name, kind=t.kind, scoring=t.scoring, rated=t.name != "Dixit") for t in titles
-        }
+        games = {title: _add_game(title, players[n] if n % 3 == 2 else None) for n, title in enumerate(titles)}
+        Game.objects.filter(pk=games[titles[0]].pk).update(pad="\n".join(CATEGORIES))
         organizer = Member.objects.create(username=ORGANIZER, player=players[0], is_superuser=True)
         records = []
         for week in range(WEEKS):
@@ -64,9 +67,28 @@ def build_club() -> None:
                     form = {player: skills[player] * title.skill + chance.gauss(0, 1) for player in table}
                     when = start + timedelta(minutes=80 * turn + chance.randrange(25))
                     seats = _seats(games[title], title.usual_score, form, chance)
+                    _add_details(titles.index(title), seats, details)
                     records.append(r.Record(games[title].pk, when, seats, location="The back room"))
         store.add_sessions(sorted(records, key=lambda record: record.played_at), organizer)
         _add_seasons(club, today)
+
+
+def _add_game(title: Title, bringer: Player | None) -> Game:
+    rules = {"kind": title.kind, "scoring": title.scoring, "rated": title.name != "Dixit"}
+    shelf = {"min_players": title.fewest, "max_players": title.most, "minutes": title.minutes}
+    return Game.objects.create(name=title.name, owned=not bringer, brought_by=bringer, **rules, **shelf)
+
+
+def _add_details(game: int, seats: list[r.Seat], chance: random.Random) -> None:
+    """The first of GAMES is scored on a pad, and the third has factions and a first player."""
+    if game == 0:
+        for seat in seats:
+            points = Counter(chance.choices(list(CATEGORIES), list(CATEGORIES.values()), k=int(seat.score or 0)))
+            seat.parts = tuple((label, float(points[label])) for label in CATEGORIES)
+    elif game == 2:
+        chance.choice(seats).first = True
+        for seat, name in zip(seats, chance.sample(CORPORATIONS, len(seats))):
+            seat.played_as = name
 
 
 def _seats(game: Game, usual: int, form: dict[int, float], chance: random.Random) -> list[r.Seat]:

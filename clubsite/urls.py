@@ -9,6 +9,7 @@ from clubsite.views import (
     anonymizing,
     api_docs,
     backups,
+    bgstats,
     calculator,
     club,
     devices,
@@ -29,6 +30,7 @@ from clubsite.views import (
     session_form,
     sessions,
     sheets,
+    terms,
     wall,
 )
 from matches.models import Game
@@ -51,6 +53,7 @@ urlpatterns = [
     path("sessions/deleted/", sessions.deleted_sessions, name="deleted_sessions"),
     path("sessions/new/", session_form.new_session, name="new_session"),
     path("sessions/new/preview/", session_form.preview, name="preview"),
+    path("sessions/new/file/", bgstats.play_file, name="play_file"),
     path("sessions/<id:pk>/", sessions.session, name="session"),
     path("sessions/<id:pk>/why/", sessions.why, name="why"),
     path("sessions/<id:pk>/edit/", session_form.edit_session, name="edit_session"),
@@ -72,6 +75,9 @@ urlpatterns = [
     path("games/new/", games.edit_game, name="add_game"),
     path("games/<id:pk>/", games.game, name="game"),
     path("games/<id:pk>/edit/", games.edit_game, name="edit_game"),
+    path("games/<id:pk>/weight/", games.game_weight, name="game_weight"),
+    path("games/<id:pk>/details/", terms.term_list, name="terms"),
+    path("games/details/<id:pk>/", terms.edit_term, name="edit_term"),
     path("games/<id:pk>/merge/", merges.merge_into, {"model": Game}, name="merge_game"),
     path("seasons/", seasons.season_list, name="seasons"),
     path("seasons/new/", seasons.edit_season, name="add_season"),

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from itertools import chain, count
 from typing import Any
 
@@ -63,20 +63,26 @@ class Redaction:
                 revised = revised[: span.start] + BLANK + revised[span.end :]
         return text if revised == whole else revised
 
-    def revise_column(self, label: str, rows: QuerySet, name: str) -> None:
-        """One column of these rows, and the same in their entries in the change log."""
-        subject = str(rows.model._meta.model_name)
+    def revise_column(self, label: str, rows: QuerySet, name: str, piecewise: Callable | None = None) -> None:
+        """One column of these rows, and the same in their entries in the change log.
+
+        Where it holds several texts, `piecewise` takes its value and a function, which it applies to each.
+        """
+        subject, revise = str(rows.model._meta.model_name), partial(self.revise, label)
+        revise = partial(piecewise, change=revise) if piecewise else revise
         for text in list(rows.values_list(name, flat=True).distinct()):
-            if (revised := self.revise(label, text)) != text:
+            if (revised := revise(text)) != text:
                 for row in rows.filter(**{name: text}):
-                    setattr(row, name, _free_name(row, revised) if isinstance(row, Named) else revised)
+                    setattr(
+                        row, name, _free_name(row, revised) if isinstance(row, Named) and name == "name" else revised
+                    )
                     row.save(update_fields=[name])
                     if isinstance(row, LockedModel):  # It has a form, which is stale now.
                         log(None, subject, row.pk, "anonymized", after={name: getattr(row, name)})
 
         def revise_state(state: dict[str, Any]) -> None:
             if name in state:
-                state[name] = self.revise(label, state[name])
+                state[name] = revise(state[name])
 
         entries = Entry.objects.filter(subject=subject)
         rewrite(entries.exclude(subject="player", subject_id=self.player.pk), revise_state)

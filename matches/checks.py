@@ -5,11 +5,12 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from core.figures import digits
 from core.messages import Refusal, gettext_noop
 from core.models import Club
 from core.moments import FIRST_DAY, day_end, moment
 from matches import records as r
-from matches.results import RESULT_FIELD, GameRules, given_results, judge
+from matches.results import RESULT_FIELD, GameRules, given_results, has_one_starter, judge
 
 
 def check_time(played_at: datetime, club: Club | None = None) -> None:
@@ -25,6 +26,9 @@ def check_time(played_at: datetime, club: Club | None = None) -> None:
 def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], club: Club | None = None) -> None:
     """Raise a Refusal for the first fault. `names` are the players' names by id, for the messages."""
     check_values(record, names, club)
+    if not has_one_starter(record):
+        last = max(number for number, seat in enumerate(record.seats) if seat.first)
+        raise Refusal(gettext_noop("Only one player or team can go first."), f"seats.{last}.first")
     if any(seat.team or seat.tiebreak for seat in record.seats):
         _check_sides(record, game)
 
@@ -32,12 +36,15 @@ def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], cl
 def check_values(record: r.Record, names: Mapping[int, str], club: Club | None = None) -> None:
     """What holds of every stored session. The rest can stop holding when its game's rules are changed."""
     check_time(record.played_at, club)
-    _check_fields(record, "")
     if len(record.seats) > r.MAX_SEATS:
         raise Refusal(gettext_noop("A session has at most %(limit)s seats."), limit=r.MAX_SEATS)
+    check_fields(record)
     seated = set()
     for number, seat in enumerate(record.seats):
-        _check_fields(seat, f"seats.{number}.")
+        if not seat.adds_up:
+            text = gettext_noop("The parts add up to %(total)s, but the score is %(score)s. Correct one of them.")
+            figures = {"total": digits(seat.parts_total), "score": "–" if seat.score is None else digits(seat.score)}
+            raise Refusal(text, f"seats.{number}.parts", **figures)
         if (seat.player is None) == (seat.role == r.PLAYER):
             raise Refusal(gettext_noop("A seat is for a named player, a guest or a bot."), f"seats.{number}.player")
         if seat.player and seat.player in seated:
@@ -48,9 +55,13 @@ def check_values(record: r.Record, names: Mapping[int, str], club: Club | None =
         raise Refusal(gettext_noop("A session needs at least one named player."))
 
 
-def _check_fields(part: r.Record | r.Seat, path: str) -> None:
-    for name, value in r.stated(part).items():
-        r.FIELDS[name].check(value, path + name)
+def check_fields(record: r.Record) -> None:
+    """Each value by itself."""
+    parts: list[r.Record | r.Seat] = [record, *record.seats]
+    for number, part in enumerate(parts, -1):
+        path = f"seats.{number}." if number >= 0 else ""
+        for name, value in r.stated(part).items():
+            r.FIELDS[name].check(value, path + name)
 
 
 def _check_sides(record: r.Record, game: GameRules) -> None:

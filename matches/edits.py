@@ -27,6 +27,11 @@ def _merge(opened: Record, mine: Record, theirs: Record, mine_wins: bool) -> Rec
     def by_field(was: Values, own: Values, other: Values) -> dict[str, Any]:
         return {name: pick(was[name], own[name], other[name]) for name in was}
 
+    def by_seat(*three: Values) -> dict[str, Any]:
+        """A score and its parts are one value, or they might not add up."""
+        score, parts = pick(*((seat["score"], seat["parts"]) for seat in three))
+        return by_field(*three) | {"score": score, "parts": parts}
+
     versions = opened, mine, theirs
     was, own, other = (_keyed(record.seats, opened.seats) for record in versions)
     # Seats are in the order of whoever moved them. Otherwise those that I added come last.
@@ -37,7 +42,7 @@ def _merge(opened: Record, mine: Record, theirs: Record, mine_wins: bool) -> Rec
     for key in order:
         three: list[Any] = [was.get(key), own.get(key), other.get(key)]
         if not replaced or key in was or key in (own if mine_wins else other):
-            seats.append(by_field(*three) if all(three) else pick(*three))  # A seat is added or removed as a whole.
+            seats.append(by_seat(*three) if all(three) else pick(*three))  # A seat is added or removed as a whole.
     return Record.from_json(by_field(*(record.to_json() for record in versions)) | {"seats": filter(None, seats)})
 
 

@@ -3,14 +3,16 @@
 The fields declared here are also what the form, the API, the export, the import and the history go by.
 """
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
+from math import isclose
 from typing import Annotated, Any, get_type_hints
 
 from core.messages import gettext_noop
 from core.moments import EPOCH
-from matches.fields import MAX_SCORE, Choice, Field, Flag, Name, Number, Points, Text, Whole
+from core.names import MAX_NAME
+from matches.fields import SCORE, Breakdown, Choice, Field, Flag, Joined, Name, Names, Number, Parts, Text, Whole, total
 
 COMPETITIVE, COOPERATIVE, SOLO = "competitive", "cooperative", "solo"
 HIGHEST, LOWEST, PLACES, OUTCOME = "highest", "lowest", "places", "outcome"
@@ -38,6 +40,9 @@ MAX_TEAM = 40
 MAX_LOCATION = 200
 MAX_NOTES = 10_000
 MAX_MINUTES = 100_000
+MAX_LABEL = 80
+MAX_PARTS = 100
+MAX_EXPANSIONS = 50
 MIN_WEIGHT, MAX_WEIGHT = 0.25, 4
 
 
@@ -50,12 +55,26 @@ class Seat:
 
     player: int | None
     role: Annotated[str, Choice(gettext_noop("Who sits here"), ROLES)] = PLAYER
-    score: Annotated[float | None, Points(gettext_noop("Score"), -MAX_SCORE, MAX_SCORE)] = None
+    score: Annotated[float | None, SCORE] = None
     place: Annotated[int | None, Whole(gettext_noop("Place"), 1, MAX_SEATS)] = None
     outcome: Annotated[str, Choice(gettext_noop("Result"), OUTCOMES)] = ""
     team: Annotated[str, Name(gettext_noop("Team"), MAX_TEAM)] = ""
     tiebreak: Annotated[bool, Flag(gettext_noop("Won the tie-break"))] = False
     walked_out: Annotated[bool, Flag(gettext_noop("Walked out"))] = False
+    played_as: Annotated[str, Joined(gettext_noop("Played as"), MAX_NAME)] = ""
+    first: Annotated[bool, Flag(gettext_noop("Went first"))] = False
+    parts: Annotated[Breakdown, Parts(gettext_noop("Score pad"), MAX_LABEL, MAX_PARTS)] = ()
+
+    @property
+    def parts_total(self) -> float:
+        return total(points for _, points in self.parts)
+
+    @property
+    def adds_up(self) -> bool:
+        """With room for a caller's rounding, as in 0.1 + 0.2."""
+        return not self.parts or (
+            self.score is not None and isclose(self.score, self.parts_total, rel_tol=1e-14, abs_tol=1e-9)
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("player", *SEAT_FIELDS)}
@@ -76,6 +95,8 @@ class Record:
     location: Annotated[str, Text(gettext_noop("Location"), MAX_LOCATION)] = ""
     duration: Annotated[int | None, Whole(gettext_noop("Minutes"), 0, MAX_MINUTES)] = None
     notes: Annotated[str, Text(gettext_noop("Notes"), MAX_NOTES)] = ""
+    variant: Annotated[str, Joined(gettext_noop("Variant"), MAX_NAME)] = ""
+    expansions: Annotated[tuple[str, ...], Names(gettext_noop("Expansions"), MAX_NAME, MAX_EXPANSIONS)] = ()
 
     def __eq__(self, other: object) -> bool:
         """In UTC, since a time in the hour that clocks repeat equals no time of another zone."""
@@ -91,6 +112,9 @@ class Record:
         for seat in self.seats:
             seat.player = players.get(seat.player, seat.player)
         return self
+
+    def copy(self) -> "Record":
+        return replace(self, seats=[replace(seat) for seat in self.seats])
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -114,6 +138,10 @@ def _declared(part: type) -> dict[str, Field]:
 
 SEAT_FIELDS, DETAILS = _declared(Seat), _declared(Record)
 FIELDS = SEAT_FIELDS | DETAILS
+TEXTS = {name: field for name, field in FIELDS.items() if isinstance(field, Text)}
+TERM_FIELDS = ("played_as", "variant", "expansions", "parts")
+"""The fields whose names recur in a game's sessions. See `matches.terms`."""
+
 DEFAULTS = asdict(Seat(None)) | asdict(Record(0, EPOCH, []))
 
 
@@ -121,6 +149,31 @@ def stated(part: Seat | Record) -> dict[str, Any]:
     """The values of a seat, or of a session's details, that are not their defaults."""
     names = SEAT_FIELDS if isinstance(part, Seat) else DETAILS
     return {name: value for name in names if (value := getattr(part, name)) != DEFAULTS[name]}
+
+
+def labels_of(seats: Iterable[Seat]) -> list[str]:
+    """Of all their parts, in the pad's order as far as they show it: a seat lacks those that it left empty."""
+    found: list[str] = []
+    for seat in seats:
+        position = len(found)
+        for label, _ in reversed(seat.parts):
+            if label in found:
+                position = found.index(label)
+            else:
+                found.insert(position, label)
+    return found
+
+
+def holders(record: Record, name: str) -> Sequence[Seat | Record]:
+    """What in a record has this field."""
+    return record.seats if name in SEAT_FIELDS else [record]
+
+
+def reword(record: Record, name: str, change: Callable[[str], str]) -> None:
+    """Change each text in a field, in place."""
+    for holder in holders(record, name):
+        if value := getattr(holder, name):
+            setattr(holder, name, TEXTS[name].reworded(value, change))
 
 
 def build(values: Values, base: Record | None = None) -> Record:
@@ -132,7 +185,13 @@ def build(values: Values, base: Record | None = None) -> Record:
 
 
 def build_seat(values: Values, base: Seat | None = None) -> Seat:
-    return Seat(values["player"], **_laid_over(base, _only(SEAT_FIELDS, values)))
+    """With no score, the parts' sum is it. An edit of the score alone drops the parts."""
+    seat = Seat(values["player"], **_laid_over(base, _only(SEAT_FIELDS, values)))
+    if values.get("parts") and values.get("score") is None:
+        seat.score = seat.parts_total
+    elif base and seat.parts == base.parts and not seat.adds_up:
+        seat.parts = ()
+    return seat
 
 
 def counterparts(seats: Sequence[Values], earlier: list[Seat]) -> dict[int, int]:
@@ -151,7 +210,12 @@ def counterparts(seats: Sequence[Values], earlier: list[Seat]) -> dict[int, int]
 
 
 def _only(names: Collection[str], values: Values) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if name in names}
+    return {name: _frozen(value) if type(value) is list else value for name, value in values.items() if name in names}
+
+
+def _frozen(items: list) -> tuple:
+    """JSON has no tuples."""
+    return tuple(tuple(item) if type(item) is list else item for item in items)
 
 
 def _laid_over(base: Seat | Record | None, values: Values) -> dict[str, Any]:

@@ -111,6 +111,11 @@ def sides_of(seats: list[r.Seat]) -> list[Side]:
     return sides
 
 
+def has_one_starter(record: r.Record) -> bool:
+    """One side went first, or none is said to have."""
+    return len(sides_of([seat for seat in record.seats if seat.first])) < 2
+
+
 def given_results(side: Side, scoring: str) -> set[float]:
     """The merits entered for a side's members. A side has one result, which may stand beside any of them."""
     if len(side.seats) == 1:

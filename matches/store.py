@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -14,16 +14,21 @@ from django.utils import timezone
 from core.changelog import log
 from core.messages import Refusal, gettext_noop
 from core.models import Entry
-from core.queries import insert_rows
+from core.queries import chunks, delete_rows, insert_rows
 from core.signals import bulk_changed
 from core.writes import write_lock
+from matches import terms
 from matches.checks import check_record, check_time
-from matches.models import Game, Notice, Receipt, Score, Session, records_of
+from matches.games import change_game
+from matches.models import Game, Notice, Receipt, Score, Session, column_values, records_of
+from matches.pads import pad_of
 from matches.records import DETAILS, SEAT_FIELDS, Record, build
 from players.models import Member, Player
 
 CORRECTION_TIME = timedelta(days=7)
 CHANGED_MEANWHILE = gettext_noop("Someone else has changed this session since you opened it.")
+_OWN = ("game_id", "played_at", *DETAILS)
+_session_values, _seat_values = column_values(("game", *_OWN[1:])), column_values(("player", *SEAT_FIELDS))
 
 
 class Conflict(Refusal):
@@ -65,23 +70,27 @@ def give_receipt(member: Member, key: str, content: Any, session: Session) -> No
 
 def add_session(record: Record, actor: Member | None) -> Session:
     with write_lock():
-        _check(record, actor)
+        game = _check(record, actor)
+        terms.adopt([record])
+        if not game.has_pad and (pad := pad_of([record])):
+            change_game(game.pk, actor, **pad)
         session = _filled(Session(logged_by=actor), record)
         session.save()
-        _write_seats([session], [record])
+        _write_seats([session.pk], [record])
         log(actor, "session", session.pk, "added", after=record.to_json())
     return session
 
 
 def add_sessions(records: Sequence[Record], actor: Member | None = None) -> list[int]:
     """Store many records that have passed `check_record`, with no entries in the change log. Returns their ids."""
-    origin, own = (actor and actor.pk, timezone.now(), False), ("game", "played_at", *DETAILS)
-    rows = (origin + values for values in map(attrgetter(*own), records))
+    origin = [actor and actor.pk, timezone.now(), False]
+    rows = (origin + values for values in map(_session_values, records))
     with write_lock():
+        terms.adopt(records, follow_renames=True)
         last = Session.objects.aggregate(last=Max("pk", default=0))["last"]
-        insert_rows(Session, ("logged_by", "entered_at", "locked", *own), rows)
+        insert_rows(Session, ("logged_by", "entered_at", "locked", *_OWN), rows)
         added: list[Any] = list(Session.objects.filter(pk__gt=last).order_by("pk").values_list("pk", named=True))
-        _write_seats(added, records)
+        _write_seats([session.pk for session in added], records)
         bulk_changed.send(Session, rows=added, fields=None)
     return [session.pk for session in added]
 
@@ -98,22 +107,55 @@ def change_session(
         if version and version != version_of(before):
             raise Conflict(CHANGED_MEANWHILE, pk)
         _check(record, actor, before.weight)
-        overwrite(session, record)
-        _announce(session, actor, action, before, record)
+        terms.release(pk, before, record)
+        terms.adopt([record])
+        if record != before:  # Or only a spelling differed.
+            _filled(session, record).save()
+            session.scores.all().delete()
+            _write_seats([pk], [record])
+            _announce(session, actor, action, before, record)
     return session
 
 
-def overwrite(session: Session, record: Record) -> None:
-    """Write a record over a session, unchecked and unlogged. Hold the write lock."""
-    _filled(session, record).save()
-    session.scores.all().delete()
-    _write_seats([session], [record])
+def complete_sessions(changes: Mapping[int, tuple[Record, Record]], actor: Member | None) -> None:
+    """Add details to any number of sessions. It is in their history, but no result changes, so nobody is told."""
+    with write_lock():
+        terms.adopt([after for _, after in changes.values()], follow_renames=True)
+        overwrite_all(changes)
+        for some in chunks(changes.items(), 1000):
+            Entry.objects.bulk_create(
+                Entry(
+                    actor=actor,
+                    subject="session",
+                    subject_id=pk,
+                    action="changed",
+                    before=old.to_json(),
+                    after=new.to_json(),
+                )
+                for pk, (old, new) in some
+            )
+
+
+def overwrite_all(changes: Mapping[int, tuple[Record, Record]]) -> None:
+    """Write any number of sessions, each given before and after, unchecked and unlogged. Hold the write lock."""
+    for some in chunks(changes, 900):
+        differing = defaultdict(list)
+        for pk in some:
+            for name, old, new in zip(_OWN, *map(_session_values, changes[pk])):
+                if old != new:
+                    differing[name, new].append(pk)
+        for (name, value), sessions in differing.items():
+            Session.objects.filter(pk__in=sessions).update(**{name: value})
+        delete_rows(Score.objects.filter(session__in=some))
+        _write_seats(some, [changes[pk][1] for pk in some])
+        bulk_changed.send(Session, rows=list(map(Session, some)), fields=None)
 
 
 def delete_session(pk: int, actor: Member | None) -> None:
     with write_lock():
         session, before = open_session(pk, actor)
         _announce(session, actor, "deleted", before, None)
+        terms.release(pk, before, None)
         session.delete()
 
 
@@ -151,7 +193,8 @@ def revert(entry: Entry, actor: Member | None) -> None:
         pk = entry.subject_id or 0
         if entry.action != "deleted":
             old = entry.before | {"played_at": datetime.fromisoformat(entry.before["played_at"])}
-            change_session(pk, build(old, records_of([pk]).get(pk)), actor, action="reverted")
+            terms.adopt([record := build(old, records_of([pk]).get(pk))], follow_renames=True)
+            change_session(pk, record, actor, action="reverted")
             return
         if Session.objects.filter(pk=pk).exists():
             raise Refusal(gettext_noop("This session has been restored already."))
@@ -160,8 +203,9 @@ def revert(entry: Entry, actor: Member | None) -> None:
             raise PermissionDenied
         session, record = _deleted_session(deletion)
         _check(record, actor, record.weight)
-        session.save(force_insert=True)
-        _write_seats([session], [record])
+        terms.adopt([record], follow_renames=True)
+        _filled(session, record).save(force_insert=True)
+        _write_seats([pk], [record])
         _announce(session, actor, "restored", None, record)
 
 
@@ -176,7 +220,7 @@ def open_session(pk: int, actor: Member | None) -> tuple[Session, Record]:
     return session, record
 
 
-def _check(record: Record, actor: Member | None, old_weight: float = 1) -> None:
+def _check(record: Record, actor: Member | None, old_weight: float = 1) -> Game:
     game = Game.objects.filter(pk=record.game).first()
     names = Player.names(record.players)
     if game is None or names.keys() != set(record.players):
@@ -184,19 +228,18 @@ def _check(record: Record, actor: Member | None, old_weight: float = 1) -> None:
     check_record(record, game.rules, names)
     if record.weight != old_weight and actor and not actor.is_organizer:
         raise Refusal(gettext_noop("Only an organizer can weight a session."), "weight")
+    return game
 
 
 def _filled(session: Session, record: Record) -> Session:
-    session.game_id, session.played_at = record.game, record.played_at
-    for name in DETAILS:
-        setattr(session, name, getattr(record, name))
+    for name, value in zip(_OWN, _session_values(record)):
+        setattr(session, name, value)
     return session
 
 
-def _write_seats(sessions: Sequence[Any], records: Sequence[Record]) -> None:
+def _write_seats(sessions: Sequence[int], records: Sequence[Record]) -> None:
     """Call it in the transaction that saves the sessions: their signal stands for their seats too."""
-    values = attrgetter("player", *SEAT_FIELDS)
-    rows = ((session.pk, *values(seat)) for session, record in zip(sessions, records) for seat in record.seats)
+    rows = ((session, *_seat_values(seat)) for session, record in zip(sessions, records) for seat in record.seats)
     insert_rows(Score, ("session", "player", *SEAT_FIELDS), rows)
 
 

@@ -7,6 +7,7 @@ from core.messages import Phrase, gettext_noop
 from matches import records as r
 from matches.models import Game, each_record
 from matches.results import RESULT_FIELD, UNRATED, GameRules, Verdict, judge
+from players.models import Player
 
 _NOT_RATED = gettext_noop("This will not be rated. %(reason)s")
 _LACKING = {
@@ -44,6 +45,17 @@ def find_surprise(record: r.Record, rules: GameRules) -> Surprise | None:
         if not otherwise.unrated and _winners(otherwise) != _winners(verdict):
             return Surprise("disagree", Phrase(_DISAGREE, {"scoring": Phrase(r.SCORINGS[scoring])}))
     return None
+
+
+def lost_parts(before: r.Record, after: r.Record) -> Surprise | None:
+    """An edit of a score alone drops that seat's parts."""
+    pairs = r.counterparts([seat.to_json() for seat in after.seats], before.seats).items()
+    seats = [(after.seats[now], before.seats[was]) for now, was in pairs]
+    lost = [seat for seat, old in seats if old.parts and not seat.parts and seat.score != old.score]
+    names = Player.names(seat.player for seat in lost if seat.player)
+    text = gettext_noop("A new score no longer matches the score pad, so these lose their parts: %(names)s.")
+    listed = ", ".join(names.get(seat.player or 0, "?") for seat in lost)
+    return Surprise("parts", Phrase(text, {"names": listed})) if lost else None
 
 
 def _winners(verdict: Verdict) -> list[bool]:

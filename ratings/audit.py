@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 
 from core.queries import chunks, snapshot
 from matches.models import Session
-from ratings.ledger import BATCH, fresh_results
+from ratings.ledger import BATCH, TABLES, fresh_rows
 from ratings.models import Change, Result, Standing
-from ratings.replay import STANDING, ChangeRow, ResultRow, replay
+from ratings.replay import STANDING, ChangeRow
 from ratings.rulebook import Ladder, Rulebook
 
 
@@ -23,19 +23,21 @@ def differences() -> list[str]:
 
 
 def _differences() -> Iterator[str]:
-    book, results, rated = Rulebook(), [], defaultdict(list)
+    book, rated, fresh = Rulebook(), defaultdict(list), fresh_rows([])
     for chunk in chunks(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True), BATCH):
-        fresh = fresh_results(chunk)
-        results += [row for pk in chunk for row in fresh[pk]]
-    yield from _compare("Results", Result.objects.order_by("at", "session", "seat"), ResultRow._fields, results)
-    for row in results:
+        for model, rows in fresh_rows(chunk).items():
+            fresh[model] += rows
+    for model, columns in TABLES.items():
+        stored = model.objects.order_by("at", "session", "seat" if model is Result else "number")
+        yield from _compare(f"{model.__name__} rows", stored, columns, fresh[model])
+    for row in fresh[Result]:
         if row.points is not None:
             for ladder in book.ladders(row.game, row.at):
                 rated[ladder].append(row)
     in_use = Change.objects.values_list("ladder", flat=True).union(Standing.objects.values_list("ladder"))
     for ladder in sorted({*rated, *map(Ladder.of, in_use)}):
         states = book.contenders(ladder, {row.player for row in rated[ladder]})
-        changes = sorted(replay(book.system(ladder), states, rated[ladder], ladder.key), key=attrgetter("player"))
+        changes = sorted(book.replay(ladder, states, rated[ladder]), key=attrgetter("player"))
         standings = list({row.player: row[: len(STANDING)] for row in changes}.values())
         for model, columns, right in ((Change, ChangeRow._fields, changes), (Standing, STANDING, standings)):
             stored = model.objects.filter(ladder=ladder.key).order_by("player", "at", "session")

@@ -5,20 +5,27 @@ ledger as it was before the write or as it is after it, and has nothing to ask o
 """
 
 from collections.abc import Iterable
-from itertools import chain
 from operator import attrgetter
+from typing import Any
 
 from core.moments import ALL_TIME, BEGINNING, END
-from core.queries import chunks, insert_rows
+from core.queries import chunks, delete_rows, insert_rows
 from core.writes import before_commit, write_lock
-from matches.models import Game, Session, records_of
+from matches.models import Game, Session, each_record
 from ratings import odds, queries
-from ratings.models import Change, Result, Standing
-from ratings.replay import STANDING, ChangeRow, ResultRow, replay, results_of
+from ratings.details import CategoryRow, PickRow, details_of
+from ratings.models import Category, Change, Pick, Result, Standing
+from ratings.replay import STANDING, ChangeRow, ResultRow, results_of
 from ratings.rulebook import Ladder, Rulebook
 
 BATCH = 2000
 CHANGES_AT_ONCE = 20_000
+TABLES: dict[Any, tuple[str, ...]] = {
+    Result: ResultRow._fields,
+    Pick: PickRow._fields,
+    Category: CategoryRow._fields,
+}
+"""The tables whose rows follow from one session alone, with their columns."""
 
 
 class Backlog:
@@ -46,29 +53,37 @@ def mark(sessions: Iterable[int] = (), ladders: Iterable[Ladder] = ()) -> None:
 def rebuild() -> None:
     """Throw the ledger away and work it out again."""
     with write_lock():
-        for model in Change, Standing, Result:
+        for model in Change, Standing, Result, Pick, Category:
             model.objects.all().delete()
         odds.forget(BEGINNING)
         mark(Session.objects.values_list("pk", flat=True))
 
 
-def fresh_results(sessions: Iterable[int]) -> dict[int, list[ResultRow]]:
-    """The results that these sessions should have, from the sessions themselves."""
-    records = records_of(sessions)
-    games = Game.objects.in_bulk({record.game for record in records.values()})
-    return {pk: results_of(pk, record, games[record.game].rules) for pk, record in records.items()}
+def fresh_rows(sessions: Iterable[int]) -> dict[Any, list[Any]]:
+    """The rows of TABLES that these sessions should have, from the sessions themselves, in the order given."""
+    records = dict(each_record(sessions))
+    rules = {game.pk: game.rules for game in Game.objects.filter(pk__in={record.game for record in records.values()})}
+    rows: dict[Any, list[Any]] = {model: [] for model in TABLES}
+    for pk, record in records.items():
+        rows[Result] += results_of(pk, record, rules[record.game])
+        picks, categories = details_of(pk, record, rules[record.game])
+        rows[Pick] += picks
+        rows[Category] += categories
+    return rows
 
 
 def _refresh_results(book: Rulebook, sessions: list[int]) -> dict[Ladder, int]:
     """Rewrite these sessions' results. Returns the ladders affected, each with the moment to replay from."""
     stale: dict[Ladder, int] = {}
     for chunk in chunks(sessions, BATCH):
-        stored = Result.objects.filter(session__in=chunk)
-        if old := set(map(ResultRow._make, stored.values_list(*ResultRow._fields))):
-            stored.delete()
-        new = list(chain.from_iterable(fresh_results(chunk).values()))
-        insert_rows(Result, ResultRow._fields, new)
-        for game, at in {(row.game, row.at) for row in old.symmetric_difference(new) if row.points is not None}:
+        old = set(map(ResultRow._make, Result.objects.filter(session__in=chunk).values_list(*ResultRow._fields)))
+        fresh = fresh_rows(chunk)
+        for model, columns in TABLES.items():
+            if old:
+                delete_rows(model.objects.filter(session__in=chunk))
+            insert_rows(model, columns, fresh[model])
+        differing = old.symmetric_difference(fresh[Result])
+        for game, at in {(row.game, row.at) for row in differing if row.points is not None}:
             for ladder in book.ladders(game, at):
                 stale[ladder] = min(at, stale.get(ladder, END))
     if stale:
@@ -84,7 +99,7 @@ def _replay(book: Rulebook, ladder: Ladder, since: int) -> None:
     latest = {row.player: row for row in queries.changes_before(ladder, (since, 0), players)}
     states = book.contenders(ladder, players, latest.values())
     queries.delete_ratings(ladder, players, since)
-    changes = replay(book.system(ladder), states, queries.rated_results(ladder.game, span), ladder.key)
+    changes = book.replay(ladder, states, queries.rated_results(ladder.game, span))
     for batch in chunks(changes, CHANGES_AT_ONCE):
         batch.sort(key=attrgetter("player"))  # As the table is, so that each of its pages is written once.
         insert_rows(Change, ChangeRow._fields, batch)

@@ -113,6 +113,41 @@ class Result(Derived):
         ]
 
 
+class Pick(Derived):
+    """A side played as something, or (with an empty `name`) went first."""
+
+    pk = models.CompositePrimaryKey("game", "name", "session", "number")
+    game = models.IntegerField()
+    name = models.TextField()
+    session = models.IntegerField(db_index=True)
+    number = models.SmallIntegerField()
+    at = models.BigIntegerField()
+    player = models.IntegerField(null=True)
+    share = models.FloatField()  # Team-mates who picked the same are one play between them.
+    won = models.BooleanField()
+    chance = models.FloatField(null=True)  # Of winning by luck alone. Null where nobody competes.
+
+    class Meta:
+        indexes = [models.Index(fields=["player", "game"])]
+
+
+class Category(Derived):
+    """One line of one session's score pad. All its rounds are one line, with an empty `name`."""
+
+    pk = models.CompositePrimaryKey("game", "name", "session")
+    game = models.IntegerField()
+    name = models.TextField()
+    session = models.IntegerField(db_index=True)
+    number = models.SmallIntegerField()
+    at = models.BigIntegerField()
+    cells = models.SmallIntegerField()
+    total = models.FloatField()
+    low = models.FloatField()
+    high = models.FloatField()
+    lead = models.FloatField(null=True)  # The winners' mean less that of the others, if there were both.
+    points = models.TextField()  # Each cell as `player:points`, separated by spaces.
+
+
 class State(Derived):
     """A player on a ladder, just after a session."""
 

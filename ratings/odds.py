@@ -65,7 +65,7 @@ def forget(since: int) -> None:
 
 def rated_sessions(span: range = ALL_TIME) -> Iterator[tuple[int, Session]]:
     """Each rated session's id and what a forecast reads of it, in playing order."""
-    rows = rated_results(0, span, "game", "scoring")
+    rows = rated_results(0, span, "scoring")
     for (pk, *facts), seats in groupby(rows, attrgetter("session", "game", "at", "scoring")):
         players, points, won = [], [], []
         for (_, earned, outcome), side in groupby(seats, attrgetter("side", "points", "outcome")):

@@ -17,10 +17,9 @@ from matches.models import Game
 from matches.records import Record
 from matches.results import WALKED_OUT, Verdict
 from players.models import Player
-from ratings.leaderboards import Line, board, ranked
+from ratings.leaderboards import Line, active_span, board, ranked
 from ratings.models import Change, Result, Season
-from ratings.queries import NOW, Position, changes_before, rated_results
-from ratings.replay import replay
+from ratings.queries import NOW, Position, changes_before, idle_players, rated_results
 from ratings.rulebook import OVERALL, Ladder, Rulebook
 from ratings.systems.base import Contender, System, mean_rating
 
@@ -69,6 +68,8 @@ class Table:
     def extremes(self) -> list[tuple[float, float]]:
         """For each of a table's single players, the change if they alone win and if they alone lose."""
         seats = range(len(self.sides))
+        if not self.weight:
+            return [(0, 0) for _ in seats]
 
         def change(seat: int, sign: int) -> float:
             return replace(self, points=[sign * (other == seat) for other in seats]).stakes()[seat].change
@@ -89,7 +90,7 @@ class Table:
 
 
 def tables(record: Record, verdict: Verdict, session: int = MAX_ID) -> dict[Ladder, Table]:
-    """A record on the overall ladder and its game's, in place of the stored session with that id if there is one."""
+    """A record on the ladders that it counts on, in place of the stored session with that id if there is one."""
     if verdict.unrated:
         return {}
     book, at = Rulebook(), moment(record.played_at)
@@ -99,14 +100,16 @@ def tables(record: Record, verdict: Verdict, session: int = MAX_ID) -> dict[Ladd
     since = at if stored_at is None else min(at, stored_at)
     found = {}
     for ladder in (OVERALL, Ladder(record.game)):
+        if not (weight := record.weight * book.weight(ladder, record.game)):
+            continue
         # A session that is moved later must not meet its own old effect, so what lies between is replayed without it.
         later = rated_results(ladder.game, range(since, at + 1)) if since < at else ()
         between = [row for row in later if (since, session) < (row.at, row.session) < (at, session)]
         involved = {*record.players, *(row.player for row in between)}
         states = book.contenders(ladder, involved, changes_before(ladder, (since, session), involved))
-        deque(replay(book.system(ladder), states, between), maxlen=0)
+        deque(book.replay(ladder, states, between), maxlen=0)
         sides = [[states[player] for player in side] for side in players]
-        found[ladder] = Table(book.system(ladder), players, sides, points, at, record.weight)
+        found[ladder] = Table(book.system(ladder), players, sides, points, at, weight)
     return found
 
 
@@ -121,7 +124,7 @@ def board_after(
     """What these rated results, in playing order, would give under a rulebook. `inactive` has all their players."""
     ladder = Ladder(game, season.pk if season else 0)
     states, names = book.contenders(ladder, inactive), Player.names(inactive)
-    deque(replay(book.system(ladder), states, results), maxlen=0)
+    deque(book.replay(ladder, states, results), maxlen=0)
     rated = {pk: state for pk, state in states.items() if state.sessions}
     lines = [Line.of(pk, names.get(pk, ""), state, None, inactive[pk]) for pk, state in rated.items()]
     return ranked(lines, (season or club).min_sessions)
@@ -133,20 +136,20 @@ def side_by_side(today: list[Line], then: list[Line]) -> list[tuple[str, list[Li
     return [(line.name, [each.get(player) for each in boards]) for player, line in (boards[1] | boards[0]).items()]
 
 
-def boards_under(club: Club, game: int, system: System) -> tuple[list[Line], list[Line]]:
-    """A ladder's board as it is, and as it would be under another system."""
-    book = Rulebook()
-    book.systems[game] = system
+def boards_under(club: Club, game: int, book: Rulebook) -> tuple[list[Line], list[Line]]:
+    """A ladder's board as it is, and as it would be under other settings."""
     with snapshot(connection):
-        today = board(club, game)
-        return today, board_after(club, book, game, rated_results(game), {line.player: line.inactive for line in today})
+        players = list(Player.objects.values_list("pk", flat=True))
+        idle = idle_players(players, active_span(club))
+        return board(club, game), board_after(club, book, game, rated_results(game), {pk: pk in idle for pk in players})
 
 
-def table_today(ladder: Ladder, players: list[int], at: int) -> Table:
-    """These players with their present ratings, finishing in the order given."""
+def table_today(ladder: Ladder, players: list[int], at: int, game: int = 0) -> Table:
+    """These players with their present ratings, finishing a session of a game in the order given."""
     book = Rulebook()
     states = book.contenders(ladder, players, changes_before(ladder, NOW, players))
-    return Table.of_singles(book.system(ladder), states, list(range(len(players), 0, -1)), at)
+    table = Table.of_singles(book.system(ladder), states, list(range(len(players), 0, -1)), at)
+    return replace(table, weight=book.weight(ladder, game))
 
 
 def boards_after_merge(club: Club, old: Any, kept: Any) -> list[tuple[str, list[tuple[str, list[Line | None]]]]]:

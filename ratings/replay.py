@@ -1,7 +1,7 @@
 """From records to results, and from results to rating changes, in memory."""
 
 from collections import namedtuple
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from matches import records as r
 from matches.results import GameRules, Side, Verdict, judge
 from ratings.systems.base import Contender, System
 
-Rated = namedtuple("Rated", "session at player side points weight outcome", defaults=(1.0, ""))
+Rated = namedtuple("Rated", "session at player side points weight outcome game", defaults=(1.0, "", 0))
 """What a replay reads of a result."""
 
 
@@ -53,14 +53,14 @@ def results_of(session: int, record: r.Record, game: GameRules) -> list[ResultRo
         for seat in side.seats:
             if seat.player is not None:
                 rated = (session, at, seat.player, number, side.points, record.weight, side.outcome, record.game)
-                score = _comparable_score(seat, side, verdict, game)
+                score = comparable_score(seat, side, verdict, game)
                 rows.append(
                     ResultRow(*rated, verdict.scoring, len(rows), verdict.kind, len(placed), score, beat, lost_to)
                 )
     return rows
 
 
-def _comparable_score(seat: r.Seat, side: Side, verdict: Verdict, game: GameRules) -> float | None:
+def comparable_score(seat: r.Seat, side: Side, verdict: Verdict, game: GameRules) -> float | None:
     """A score counts towards records if the session was played out, in the game's usual way."""
     usual = verdict.kind == game.kind and {verdict.scoring, game.scoring} != {r.HIGHEST, r.LOWEST}
     if not usual or seat.walked_out or verdict.unrated in r.STATUSES:
@@ -68,10 +68,21 @@ def _comparable_score(seat: r.Seat, side: Side, verdict: Verdict, game: GameRule
     return next((each.score for each in (seat, *side.seats) if each.score is not None and not each.walked_out), None)
 
 
-def replay(system: System, states: dict[int, Contender], results: Iterable[Any], ladder: int = 0) -> Iterator[Any]:
-    """Rate sessions, moving `states` along. Takes `Rated` rows in playing order, and yields `ChangeRow`s."""
+def replay(
+    system: System,
+    states: dict[int, Contender],
+    results: Iterable[Any],
+    ladder: int = 0,
+    weights: Mapping[int, float] = {},
+) -> Iterator[Any]:
+    """Rate sessions, moving `states` along. Takes `Rated` rows in playing order, and yields `ChangeRow`s.
+
+    `weights` are those of games. A game of weight 0 is passed over.
+    """
     for session, group in groupby(results, attrgetter("session")):
         rows = list(group)
+        if not (weight := rows[0].weight * weights.get(rows[0].game, 1)):
+            continue
         sides: list[list[Contender]] = []
         points, last_side = [], None
         for row in rows:
@@ -81,7 +92,7 @@ def replay(system: System, states: dict[int, Contender], results: Iterable[Any],
                 last_side = row.side
                 sides.append([states[row.player]])
                 points.append(row.points)
-        at, weight = row.at, row.weight
+        at = row.at
         for row, (rating, fee, earned, deviation, volatility) in zip(rows, system.rate(sides, points, at, weight)):
             state = states[player := row.player]
             prior, state.rating, state.at = state.rating, rating, at

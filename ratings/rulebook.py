@@ -1,6 +1,6 @@
 """Which ladders there are, and the settings that each is computed with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -12,6 +12,7 @@ from core.writes import write_lock
 from matches.models import Game
 from players.models import Member, Player
 from ratings.models import Rules, Season, StartingRating
+from ratings.replay import replay
 from ratings.systems import DEFAULT
 from ratings.systems.base import Contender, System
 
@@ -53,6 +54,11 @@ class Rulebook:
         return {season.pk: days_span(season.first_day, season.last_day, self.zone) for season in stored}
 
     @cached_property
+    def weights(self) -> dict[int, float]:
+        """Of the games whose weight is not 1."""
+        return dict(Game.objects.exclude(weight=1).values_list("pk", "weight"))
+
+    @cached_property
     def _starts(self) -> dict[tuple[int, str, int], float]:
         rows = StartingRating.objects.order_by("pk").values_list("game", "system", "player", "rating")
         return {(game or 0, system, player): rating for game, system, player, rating in rows}
@@ -64,6 +70,12 @@ class Rulebook:
 
     def system(self, ladder: Ladder) -> System:
         return self.systems.get(ladder.game, self.systems[0])
+
+    def weight(self, ladder: Ladder, game: int) -> float:
+        return 1 if ladder.game else self.weights.get(game, 1)
+
+    def replay(self, ladder: Ladder, states: dict[int, Contender], results: Iterable[Any]) -> Iterator[Any]:
+        return replay(self.system(ladder), states, results, ladder.key, {} if ladder.game else self.weights)
 
     def ladders(self, game: int, at: int) -> list[Ladder]:
         """Those on which a session of this game at this moment counts."""

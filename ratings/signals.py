@@ -34,6 +34,11 @@ def _games_changed(games: Rows) -> None:
     mark(Session.objects.filter(game__in=[game.pk for game in games]).values_list("pk", flat=True))
 
 
+def _weights_changed(games: Rows) -> None:
+    if Session.objects.filter(game__in=[game.pk for game in games]).exists():  # A new game's weight changes nothing.
+        mark(ladders=_ladders([0]))
+
+
 def _rules_changed(rules: Rows) -> None:
     games = [each.game_id for each in rules]
     mark(ladders=_ladders(games if all(games) else None))
@@ -50,23 +55,23 @@ def _zone_changed(_: Rows) -> None:
     mark(ladders=[ladder for ladder in _ladders() if ladder.season or "junior" in book.system(ladder).reads])
 
 
-# For each model: the fields that ratings depend on (None: all), and what to mark.
-WATCHED: dict[type[Model], tuple[set[str] | None, Callable[[Rows], None]]] = {
-    Session: (None, lambda rows: mark({row.pk for row in rows if row.pk})),
-    Score: (None, lambda rows: mark({row.session_id for row in rows})),
-    Game: ({"kind", "scoring", "rated"}, _games_changed),
-    Player: ({"adult_on"}, _ages_changed),
-    Club: ({"time_zone"}, _zone_changed),
-    Rules: (None, _rules_changed),
-    StartingRating: (None, lambda rows: mark(ladders={Ladder(row.game_id or 0) for row in rows})),
-    Season: (None, lambda rows: mark(ladders=_ladders(seasons=[row.pk for row in rows]))),
+# For each model: what to mark, with the fields that call for it (None: all).
+WATCHED: dict[type[Model], dict[Callable[[Rows], None], set[str] | None]] = {
+    Session: {lambda rows: mark({row.pk for row in rows if row.pk}): None},
+    Score: {lambda rows: mark({row.session_id for row in rows}): None},
+    Game: {_games_changed: {"kind", "scoring", "rated"}, _weights_changed: {"weight"}},
+    Player: {_ages_changed: {"adult_on"}},
+    Club: {_zone_changed: {"time_zone"}},
+    Rules: {_rules_changed: None},
+    StartingRating: {lambda rows: mark(ladders={Ladder(row.game_id or 0) for row in rows}): None},
+    Season: {lambda rows: mark(ladders=_ladders(seasons=[row.pk for row in rows])): None},
 }
 
 
 def changed(sender: type[Model], rows: Rows, fields: set[str] | None = None, **_: Any) -> None:
-    watched, outdate = WATCHED[sender]
-    if rows and (watched is None or fields is None or watched & fields):
-        outdate(rows)
+    for outdate, watched in WATCHED[sender].items():
+        if rows and (watched is None or fields is None or watched & fields):
+            outdate(rows)
 
 
 def saving(sender: type[Model], instance: Any, **_: Any) -> None:
@@ -75,8 +80,8 @@ def saving(sender: type[Model], instance: Any, **_: Any) -> None:
 
 def saved(sender: type[Model], instance: Any, **_: Any) -> None:
     if stored := instance.__dict__.pop("_stored"):
-        watched, _outdate = WATCHED[sender]
-        differing = {name for name in watched or () if getattr(stored, name) != getattr(instance, name)}
+        watched = (name for fields in WATCHED[sender].values() for name in fields or ())
+        differing = {name for name in watched if getattr(stored, name) != getattr(instance, name)}
         changed(sender, [stored, instance], differing)
     else:
         changed(sender, [instance])

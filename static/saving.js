@@ -82,6 +82,7 @@
     event.preventDefault();
     if (button.disabled) return;
     if (logForm.isEmpty()) return void (empty.hidden = false);
+    if (scorePad.objects()) return;
     button.disabled = unsent.hidden = true;
     const waited = Boolean(held);
     if (!editing && !form.now.value) for (const [name, value] of Object.entries(outbox.clocks())) form[name].value = value;

@@ -4,12 +4,14 @@ const logForm = (() => {
   const part = (id) => document.getElementById(id);
   const roster = JSON.parse(part("roster").textContent);
   const games = new Map([...roster.games, ...roster.archived].map(([name, kind, scoring]) => [name, { kind, scoring }]));
+  const details = new Map(Object.entries(JSON.parse(part("game-details").textContent)));
   const archived = new Set(roster.archived.map(([name]) => name)); // Not offered, but a form can open with one.
   const unsent = new Set(); // Names added on this page. They stay on offer, as new ones.
   const unseated = new Map(); // A slip of the thumb on a chip does not cost what was typed for that player.
   const chosenByHand = new WeakSet(); // These outcomes do not follow the rival's: the two may be team-mates.
   const CHIPS = { games: 6, people: 12 };
   const DOUBLE_TAP = { time: 400, distance: 16 };
+  const drawings = []; // What other scripts add to each redraw.
   let seatsMade = part("seats").children.length;
 
   const seats = () => [...part("seats").children];
@@ -89,6 +91,7 @@ const logForm = (() => {
     const chosen = exact(games.keys(), form.game.value);
     const game = games.get(chosen) ?? { kind: form.game_kind.value, scoring: form.game_scoring.value };
     const scoring = form.scoring.value || game.scoring;
+    form.dataset.scoring = scoring;
     form.dataset.kind = form.kind.value || game.kind;
     const byOutcome = scoring === "outcome" || form.dataset.kind !== "competitive";
     form.dataset.shows = byOutcome ? "outcome score" : scoring === "places" ? "place" : "score";
@@ -97,6 +100,7 @@ const logForm = (() => {
     offer("games", [...games.keys()].filter((name) => !archived.has(name)), typed, (name) => name === chosen, chooseGame, (name) => chooseGame(name, true));
     offer("people", new Set([...unsent, ...roster.players]), part("find").value, (name) => Boolean(seatOf(name)), togglePlayer, (name) => togglePlayer(name, true));
     for (const seat of seats()) drawSeat(seat, first);
+    for (const drawing of drawings) drawing({ game: chosen ?? form.game.value, ...details.get(chosen) }, first);
     if (seats().length && form.game.value) window.htmx.trigger(part("preview"), "preview");
     else part("preview").replaceChildren();
   }
@@ -161,19 +165,21 @@ const logForm = (() => {
   });
 
   // Phones' number pads have no minus or plus. These keys type them without taking the focus.
-  form.addEventListener("mousedown", (event) => event.target.closest("[data-key]") && event.preventDefault());
+  form.addEventListener("mousedown", (event) => event.target.closest(".keys") && event.preventDefault());
   form.addEventListener("focusout", ({ target }) => {
-    if (!target.matches(".by-score") || !/^[\d.,]+-$/.test(target.value)) return;
+    if (!target.matches(".by-score, .pad-cells input") || !/^[\d.,]+-$/.test(target.value)) return;
     target.value = `-${target.value.slice(0, -1)}`;
-    changed();
-  });
+    target.dispatchEvent(new Event("input", { bubbles: true }));
+  }, true);
 
   form.addEventListener("click", ({ target }) => {
     const data = target.closest("button")?.dataset ?? {};
     const seat = target.closest(".seat");
     if (data.key) {
-      const score = input(seat, "score");
-      score.setRangeText(data.key, score.selectionStart, score.selectionEnd, "end");
+      const field = seat ? input(seat, "score") : document.activeElement;
+      // A pad's cell is selected whole as it gets the focus. A key adds to its number, and does not replace it.
+      field.setRangeText(data.key, seat ? field.selectionStart : field.selectionEnd, field.selectionEnd, "end");
+      return field.dispatchEvent(new Event("input", { bubbles: true }));
     } else if (data.role) {
       addSeat({ role: data.role });
       part("seats").lastElementChild.scrollIntoView({ block: "center" });
@@ -208,6 +214,13 @@ const logForm = (() => {
 
   return {
     form,
+    part,
+    seats,
+    input,
+    chip,
+    changed,
+    // `drawing` gets the chosen game with what it has used, and whether the form has just been filled anew.
+    onDraw: (drawing) => drawings.push(drawing),
     values: () => Object.fromEntries([...new FormData(form)].filter(([name]) => name !== "csrfmiddlewaretoken")),
     isEmpty: () => !form.game.value || !seats().length,
     // Whether a result looks forgotten. It is asked only when the server, which decides what is rated, cannot be.
@@ -228,6 +241,8 @@ const logForm = (() => {
     // Makes the form hold these values and nothing else.
     show(values) {
       if (form.game_new.checked) games.set(form.game.value, { kind: form.game_kind.value, scoring: form.game_scoring.value });
+      const game = exact(games.keys(), form.game.value);
+      if (form.pad_changed.checked) details.set(game, { ...details.get(game), pad: form.pad.value, rounds: form.pad_rounds.checked });
       for (const seat of seats()) if (input(seat, "new").checked) unsent.add(input(seat, "player").value);
       part("seats").replaceChildren();
       unseated.clear();

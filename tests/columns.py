@@ -13,6 +13,9 @@ NOT_TYPED = {
     "players.Member": {"password"},
     "players.Link": {"kind", "token"},
     "matches.Receipt": {"key", "content"},
+    "matches.Term": {"digest"},
+    "matches.Session": {"expansions"},  # These two hold JSON. `tests/matches/test_records.py` tries their texts.
+    "matches.Score": {"parts"},
     "ratings.Rules": {"system"},
     "ratings.StartingRating": {"system"},
     "transfer.Mark": {"key", "fate", "content"},

@@ -59,6 +59,7 @@ SITE = [
     Address("player", "/players/{player}/", VIEWERS),
     Address("compare", "/players/compare/?a={player}&b={rival}", VIEWERS),
     Address("games", "/games/", VIEWERS),
+    Address("games", "/games/?players=5&minutes=60&sort=unplayed", VIEWERS),
     Address("game", "/games/{game}/", VIEWERS),
     Address("seasons", "/seasons/", VIEWERS),
     Address("season", "/seasons/{season}/", VIEWERS),
@@ -69,6 +70,7 @@ SITE = [
     Address("export_leaderboard", "/export/leaderboard.csv", VIEWERS, DATA),
     Address("new_session", "/sessions/new/", MEMBERS),
     Address("new_session", "/sessions/new/?again={session}", MEMBERS),
+    Address("play_file", "/sessions/new/file/", MEMBERS),
     Address("edit_session", "/sessions/{session}/edit/", MEMBERS),
     Address("delete_session", "/sessions/{session}/delete/", MEMBERS),
     Address("deleted_sessions", "/sessions/deleted/", MEMBERS),
@@ -89,6 +91,10 @@ SITE = [
     Address("starting_ratings", "/players/{player}/starting-ratings/", ORGANIZERS),
     Address("add_game", "/games/new/", ORGANIZERS),
     Address("edit_game", "/games/{game}/edit/", ORGANIZERS),
+    Address("game_weight", "/games/{game}/weight/", ORGANIZERS),
+    Address("game_weight", "/games/{game}/weight/?weight=0.5", ORGANIZERS),
+    Address("terms", "/games/{game}/details/", ORGANIZERS),
+    Address("edit_term", "/games/details/{term}/", ORGANIZERS),
     Address("merge_game", "/games/{game}/merge/", ORGANIZERS),
     Address("add_season", "/seasons/new/", ORGANIZERS),
     Address("edit_season", "/seasons/{season}/edit/", ORGANIZERS),
@@ -122,6 +128,10 @@ def furnish(member):
     player, rival = Player.objects.annotate(played=Count("scores")).order_by("-played", "pk")[:2]
     game = Game.objects.annotate(played=Count("sessions")).order_by("-played", "pk")[0]
     record = Session.objects.filter(game=game).latest("played_at").record()
+    record.variant, record.expansions = "Winter", ("Frost",)
+    for number, seat in enumerate(record.seats):
+        seat.played_as, seat.first = f"Clan {number}", number == 0
+        seat.parts = seat.parts or (() if seat.score is None else (("Birds", seat.score + 1), ("Rot", -1.0)))
     session = store.add_session(record, member)
     record.notes, record.location = f"A private note on {player}", "A private place"
     store.change_session(session.pk, record, member)
@@ -144,6 +154,7 @@ def furnish(member):
         **{row._meta.model_name: row.pk for row in (player, game, session, season, draft, forgetful)},
         **{kind: Link.issue(kind).token for kind in (Link.JOIN, Link.WALL)},
         "rival": rival.pk,
+        "term": game.terms.get(name="Winter").pk,
         "closed": closed.pk,
         "reopened": reopened.pk,
         "day": day,

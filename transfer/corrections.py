@@ -15,19 +15,19 @@ RESULT = {"player", "role", "score", "place", "outcome", "team", "tiebreak"}
 """What every row says of a seat. Its other fields are the row's only if the sheet has a column for them."""
 
 
-def session_entries() -> QuerySet[Any]:
+def entries_about(subject: str) -> QuerySet[Any]:
     """Each has as its `batch` the import whose correction it is, or whose undoing. A person's has None."""
     pk = OuterRef("pk")
     makers = Import.objects.filter(
         Q(first_entry__lt=pk, last_entry__gte=pk) | Q(first_revert__lt=pk, last_revert__gte=pk)
     )
-    return Entry.objects.filter(subject="session").annotate(batch=Subquery(makers.values("pk")[:1]))
+    return Entry.objects.filter(subject=subject).annotate(batch=Subquery(makers.values("pk")[:1]))
 
 
 def as_imported(stored: dict[int, r.Record]) -> dict[int, r.Record]:
     """These sessions as they would be if only imports had changed them."""
     found: dict[int, r.Record] = {}
-    changes = session_entries().filter(before__isnull=False).order_by("pk")
+    changes = entries_about("session").filter(before__isnull=False).order_by("pk")
     for entry in (entry for ids in chunks(stored, 900) for entry in changes.filter(subject_id__in=ids)):
         before = r.Record.from_json(entry.before)
         was = found.setdefault(entry.subject_id, before)
@@ -40,6 +40,7 @@ def as_imported(stored: dict[int, r.Record]) -> dict[int, r.Record]:
 def corrected(play: Play, imported: r.Record, stored: r.Record) -> r.Record:
     """The stored session with what has changed in its row, so that edits made on the site stay."""
     values = {name: getattr(play.record, name) for name in ("game", "scoring", *["played_at"] * is_dated(play))}
+    values |= {name: getattr(play.record, name) for name in ("variant", "expansions") if name in play.columns}
     known = RESULT | (r.SEAT_FIELDS.keys() & play.columns)
     seats = [{name: getattr(seat, name) for name in known} for seat in play.record.seats]
     row = r.build(values | {"seats": seats}, imported)
@@ -55,4 +56,4 @@ def _reseated(record: r.Record, was: r.Record, now: r.Record) -> r.Record:
     gone = [player for player in was.players if player not in now.players]
     come = [player for player in now.players if player not in was.players]
     swaps = {old: new for old, new in zip(gone, come) if len(gone) == len(come) and new not in record.players}
-    return r.Record.from_json(record.to_json()).renumber({}, swaps)
+    return record.copy().renumber({}, swaps)

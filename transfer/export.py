@@ -12,10 +12,13 @@ from core.figures import digits
 from core.messages import Refusal, gettext_noop
 from core.queries import snapshot
 from matches import records as r
+from matches.facts import FACTS, stated_facts
+from matches.fields import Field
 from matches.models import Game, Session, each_record
 from players.models import Player
 from ratings.leaderboards import Line
 from transfer.readers.cells import FORMULA_START
+from transfer.readers.columns import FACT_ROLES
 from transfer.readers.plays import MAX_ROWS
 
 Row = Sequence[Any]
@@ -29,7 +32,9 @@ _FIRST_HEADERS = (
     *("kind", "scoring", "status", "friendly", "weight", "location", "duration", "notes"),
     *("game_kind", "game_scoring", "game_rated"),
 )
-SESSION_HEADERS = tuple(dict.fromkeys([*_FIRST_HEADERS, *r.FIELDS]))  # A new field moves no column.
+SESSION_HEADERS = tuple(
+    dict.fromkeys([*_FIRST_HEADERS, *r.FIELDS, *FACT_ROLES, "brought_by"])
+)  # A new field moves no column.
 BOARD_HEADERS = ("rank", "player", "rating", "deviation", "sessions", "wins", "status")
 
 
@@ -39,23 +44,34 @@ def write_sessions(zone: tzinfo, fmt: str, file: IO[bytes]) -> None:
 
 
 def _session_rows(zone: tzinfo) -> Iterator[Row]:
-    """A header, then a row for each seat in playing order. A session's details stand in its first row."""
+    """A header, then a row for each seat in playing order. A session's details stand in its first row.
+
+    So do its game's rules and weight. The rest of a game stands in the first row of its first session.
+    """
     yield SESSION_HEADERS
     players, games = dict(Player.objects.values_list("pk", "name")), Game.objects.in_bulk()
+    shelf = {pk: _facts(game) | {"brought_by": players.get(game.brought_by_id or 0)} for pk, game in games.items()}
     for pk, record in each_record(Session.objects.order_by("played_at", "pk").values_list("pk", flat=True)):
         game = games[record.game]
         session = {"session": pk, "played_at": record.played_at.astimezone(zone).isoformat(" "), "game": game.name}
-        details = {"status": record.status, "weight": record.weight, **_cells(record), "game_kind": game.kind}
+        details = {"status": record.status, "weight": record.weight, **_cells(r.stated(record)), "game_kind": game.kind}
         details |= {"game_scoring": game.scoring, "game_rated": "yes" if game.rated else "no"}
+        details |= shelf.pop(game.pk, {}) | {"game_weight": game.weight}
         for seat in record.seats:
-            cells = {**session, "player": seat.player and players[seat.player], **_cells(seat), **details}
+            cells = {**session, "player": seat.player and players[seat.player], **_cells(r.stated(seat)), **details}
             yield list(map(cells.get, SESSION_HEADERS))
             details = {}
 
 
-def _cells(part: r.Record | r.Seat) -> dict[str, Any]:
-    values = r.stated(part).items()
-    return {name: value if type(value) in (int, float) else r.FIELDS[name].format(value) for name, value in values}
+def _cells(values: dict[str, Any], fields: dict[str, Field] = r.FIELDS) -> dict[str, Any]:
+    return {
+        name: value if type(value) in (int, float) else fields[name].format(value) for name, value in values.items()
+    }
+
+
+def _facts(game: Game) -> dict[str, Any]:
+    cells = _cells(stated_facts(game), FACTS)
+    return {role: cells.get(name) for role, name in FACT_ROLES.items()}
 
 
 def board_rows(lines: list[Line]) -> Iterator[Row]:

@@ -9,9 +9,10 @@ from core.messages import Refusal, gettext_noop
 from core.models import Club, Entry
 from core.queries import chunks, insert_rows
 from core.writes import write_lock
-from matches import store
-from matches.models import Session
-from players.models import Member
+from matches import store, terms
+from matches.games import change_game
+from matches.models import Game, Session
+from players.models import Member, Player
 from transfer.choices import Choices
 from transfer.models import Import, Mark
 from transfer.plan import Plan
@@ -66,7 +67,7 @@ class Job:
             self.plan = plan = Plan(reading, self.choices, club)
             require_fit(reading)
             doubles = [each for each in plan.doubles if each.play.keys[0] not in plan.history.skipped_before]
-            if dry or not (plan.added or plan.corrected or doubles):
+            if dry or not (plan.changes_something or doubles):
                 return
             self.batch = batch = Import.objects.create(
                 actor=self.actor, title=title_of(self.files), tally=plan.tally, draft=self.draft, day=plan.history.day
@@ -79,6 +80,7 @@ class Job:
                 sessions = store.add_sessions([play.record for play in plays], self.actor)
                 self._mark(batch, list(zip(plays, sessions)), Mark.ADDED)
             self._correct()
+            store.complete_sessions(plan.completed, self.actor)
             self._mark(batch, list(plan.corrected), Mark.CORRECTED)
             self._mark(batch, [each for each in doubles if each.session], Mark.DUPLICATE)
             batch.series = min(plan.history.series, default=batch.pk)
@@ -91,6 +93,13 @@ class Job:
         records = [play.record for play in plan.added] + [each.play.record for each in plan.corrected]
         players, player_aliases = plan.players.save()
         games, game_aliases = plan.games.save()
+        for pk, facts in plan.facts.items():
+            if name := facts.get("brought_by"):
+                facts["brought_by"] = Player.find(name)
+            if pk in games:
+                Game.objects.filter(pk=games[pk]).update(**facts)
+            else:
+                change_game(pk, self.actor, **facts)
         batch.players, batch.games = list(players.values()), list(games.values())
         batch.aliases = player_aliases + game_aliases
         plan.rules |= {pk: plan.rules[old] for old, pk in games.items()}
@@ -101,6 +110,7 @@ class Job:
         """A deleted session stays deleted."""
         for play, session in self.plan.corrected:
             if Session.objects.filter(pk=session).exists():
+                terms.adopt([play.record], follow_renames=True)
                 store.change_session(session, play.record, self.actor)
 
     def _mark(self, batch: Import, plays: list[tuple[Play, int]], fate: str) -> None:

@@ -39,6 +39,13 @@ class Matching(Generic[N]):
             self.used[position] = self._find(position)
         return self.used[position]
 
+    def stored_id(self, position: int) -> int:
+        """The id of the row that the club has for a name that it has imported before, or 0."""
+        each = self.named[position]
+        name = self.chosen.get(each.key) or each.name
+        row = (each.handle and self._aliased(each.handle)) or self.by_key.get(name_key(name)) or self._aliased(name)
+        return row.pk if row and row.pk in self.stored else 0
+
     def _find(self, position: int) -> N:
         each = self.named[position]
         chosen = self.chosen.get(each.key)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property
 from operator import attrgetter
+from typing import Any
 
 from django.utils.translation import gettext
 
@@ -13,8 +14,9 @@ from core.models import Club
 from core.moments import moment
 from core.queries import MAX_ID
 from matches import records as r
-from matches.checks import check_record, check_values
+from matches.checks import check_fields, check_record, check_values
 from matches.models import Game, records_of
+from matches.pads import pad_of
 from matches.results import GameRules, judge
 from players.models import Player
 from ratings.leaderboards import Line, board
@@ -25,6 +27,7 @@ from ratings.rulebook import Rulebook
 from ratings.systems.base import DAY
 from ratings.timeline import latest_moment
 from transfer.choices import ADD, APPLY, ON_CORRECTIONS, ON_DATELESS, Choices
+from transfer.completion import completed_games, completed_sessions, has_details
 from transfer.corrections import as_imported, corrected
 from transfer.matching import Matching
 from transfer.readers.plays import Play, Question, Reading, Remark
@@ -34,6 +37,7 @@ from transfer.repeats import History, Repeat
 TALLY = {
     "added": gettext_noop("Added as sessions"),
     "corrected": gettext_noop("Corrections"),
+    "completed": gettext_noop("Imported before, and given details"),
     "known": gettext_noop("Imported before"),
     "duplicates": gettext_noop("Skipped as likely duplicates"),
     "left_out": gettext_noop("Left out by choice"),
@@ -50,6 +54,7 @@ class Plan:
         self.players = Matching(Player, reading.people, choices.players)
         self.games = Matching(Game, reading.titles, choices.games)
         self.history = History(reading.plays, club.zone, lambda play: self._decision(play, choices.dateless) == ADD)
+        self._known_titles = {play.record.game for play, _ in self.history.known}
         wanted = [play for play in self.history.fresh if self._belongs(play)]
         self.added = self._resolved(wanted)
 
@@ -65,15 +70,29 @@ class Plan:
         records = [play.record for play in self.added] + [each.play.record for each in self.corrected]
         self.players.wanted = {player for record in records for player in record.players}
         self.games.wanted = {record.game for record in records}
+        self.completed = completed_sessions(self._offered())
+        self.facts = completed_games(
+            self._facts([*records, *(new for _, new in self.completed.values())]), self.games.by_id
+        )
         self._ask(wanted)
         self.tally = {
             "added": len(self.added),
             "corrected": len(self.corrected),
-            "known": len(reading.plays) - len(self.history.fresh),
+            "completed": len(self.completed),
+            "known": len(reading.plays) - len(self.history.fresh) - len(self.completed),
             "duplicates": len(self.doubles),
             "left_out": len(self.history.fresh) - len(wanted) + len(declined),
             "skipped": len(reading.skipped),
         }
+
+    @property
+    def changes_something(self) -> bool:
+        return bool(self.added or self.corrected or self.completed or self.facts)
+
+    @property
+    def completed_games(self) -> list[str]:
+        """The names of the club's games that get shelf details or a score pad."""
+        return sorted(self.games.by_id[pk].name for pk in self.facts if pk in self.games.stored)
 
     @cached_property
     def unrated(self) -> dict[str, list[Play]]:
@@ -101,7 +120,9 @@ class Plan:
         inactive = {player for player, at in last_seen.items() if at < latest - self.club.inactive_days * DAY}
         if latest == latest_moment():
             inactive -= {line.player for line in today if not line.inactive}
-        lines = board_after(self.club, Rulebook(), 0, rows, {player: player in inactive for player in last_seen})
+        book = Rulebook()
+        book.weights |= {pk: facts["weight"] for pk, facts in self.facts.items() if "weight" in facts}
+        lines = board_after(self.club, book, 0, rows, {player: player in inactive for player in last_seen})
         for line in lines:
             line.name = self.players.by_id[line.player].name
         return lines
@@ -156,6 +177,37 @@ class Plan:
                 fit.append(Repeat(play, session))
         return fit
 
+    def _offered(self) -> dict[int, r.Record]:
+        """By session, what the files say of the plays that were imported before, if they have details."""
+        games, players, offered = cache(self.games.stored_id), cache(self.players.stored_id), {}
+        for play, session in self.history.known:
+            if has_details(record := play.record):
+                self._make_guests(record)
+                record.game = games(record.game)
+                for seat in record.seats:
+                    seat.player = None if seat.player is None else players(seat.player)
+                with suppress(Refusal):  # It is stored already, so a detail that cannot be does not stop the import.
+                    check_fields(record)
+                    offered[session] = record
+        return offered
+
+    def _facts(self, records: list[r.Record]) -> dict[int, dict[str, Any]]:
+        """By game, what the files say of it. If that is no pad, it has the one that these were scored on."""
+        by_game = defaultdict(list)
+        for record in records:
+            by_game[record.game].append(record)
+        found = {game: pad_of(own) for game, own in by_game.items()}
+        for position, facts in self.reading.facts.items():
+            row = self.games.used.get(position)
+            pk = (
+                row.pk
+                if row and row.pk in self.games.wanted
+                else self.games.stored_id(position) * (position in self._known_titles)
+            )
+            if pk:
+                found[pk] = facts if facts.keys() & {"pad", "pad_rounds"} else found.get(pk, {}) | facts
+        return found
+
     @cached_property
     def _names(self) -> dict[int, str]:
         return {pk: row.name for pk, row in self.players.by_id.items()}
@@ -171,12 +223,16 @@ class Plan:
             day = record.played_at.astimezone(self.club.zone).date().isoformat()
             if not choices.first_day <= day <= (choices.last_day or day):
                 return False
-        if strangers := [seat for seat in record.seats if seat.player in self._outsiders]:
-            for seat in strangers:
-                seat.player, seat.role = None, r.GUEST
-            if not (choices.as_guests and record.players):
-                return False
+        if self._make_guests(record) and not (choices.as_guests and record.players):
+            return False
         return record.location not in choices.locations_out
+
+    def _make_guests(self, record: r.Record) -> bool:
+        """Of the people who are left out. Returns whether there were any."""
+        strangers = [seat for seat in record.seats if seat.player in self._outsiders]
+        for seat in strangers:
+            seat.player, seat.role = None, r.GUEST
+        return bool(strangers)
 
     def _resolved(self, plays: list[Play]) -> list[Play]:
         """Put the club's ids and rules into the records, and check each as the logging form does."""
@@ -189,7 +245,7 @@ class Plan:
             for seat in record.seats:
                 if seat.player is not None:
                     seat.player = self.players.used[seat.player].pk
-            _fit(play, own, self.rules[record.game])
+            fit_to_game(play, own, self.rules[record.game])
             with self._rejecting(play):
                 if play.settled:  # It was stored once, perhaps under rules that its game has no longer.
                     check_values(record, self._names, self.club)
@@ -234,7 +290,7 @@ class Plan:
             self.reading.reject(play.row, refusal)
 
 
-def _fit(play: Play, stated: GameRules, game: GameRules) -> None:
+def fit_to_game(play: Play, stated: GameRules, game: GameRules) -> None:
     """Give a record the kind and scoring that the file bears out, where they are not its game's anyway."""
     record = play.record
     if not play.settled:

@@ -48,6 +48,7 @@ class History:
         # With nothing new and some rows of this very day, it is the file that was imported then.
         self.is_rerun = len(self.redated) < len(dateless) and all(play.keys[0] in marks for play in dateless)
         self.fresh: list[Play] = []
+        self.known: list[Repeat] = []  # Those that became sessions before.
         self.skipped_before: dict[str, int] = {}  # By key, the session that a play was taken for.
         self.claimed: dict[str, set[int]] = defaultdict(set)  # By source, the sessions that its plays have become.
         batches = set()
@@ -58,6 +59,7 @@ class History:
                 self.claimed[play.source].add(mark.session)
                 batches.add(mark.batch)
                 if mark.fate != Mark.DUPLICATE:
+                    self.known.append(Repeat(play, mark.session))
                     continue
                 self.skipped_before[key] = mark.session
             elsewhere = seen.setdefault(play.keys[-1], play).source != play.source

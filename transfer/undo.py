@@ -5,20 +5,21 @@ from typing import Any
 
 from django.db.models import Min, Q, QuerySet
 
-from core.changelog import log
+from core.changelog import log, values_of
 from core.models import Alias, Entry, Named
 from core.queries import chunks, delete_rows
 from core.writes import write_lock
-from matches import store
+from matches import store, terms
+from matches.games import change_game
 from matches.models import Game, Score, Session
 from players.models import Member, Player
-from transfer.corrections import session_entries
+from transfer.corrections import entries_about
 from transfer.models import Import, Mark, Precedent
 
 
 def edited_since(batch: Import) -> QuerySet[Entry, Any]:
     """The ids of the sessions that someone has changed since the import. Other imports are nobody."""
-    return session_entries().filter(batch=None, pk__gt=batch.last_entry).values_list("subject_id", flat=True)
+    return entries_about("session").filter(batch=None, pk__gt=batch.last_entry).values_list("subject_id", flat=True)
 
 
 def spared_sessions(batch: Import) -> QuerySet[Session]:
@@ -35,22 +36,26 @@ def undo(batch: Import, actor: Member | None) -> None:
         batch.undone, batch.first_revert = True, Entry.objects.last_id()
         batch.save()
         _revert_corrections(batch, edited, actor)
+        _revert_facts(batch, actor)
         marks = batch.marks.values_list("session", "fate")
         added = {session for session, fate in marks if fate == Mark.ADDED} - edited
+        games: set[int] = set()
         for chunk in chunks(added, 5000):
+            games.update(Session.objects.filter(pk__in=chunk).values_list("game", flat=True).distinct())
             # Deleting the seats first saves loading each one. The sessions' signal stands for them.
             delete_rows(Score.objects.filter(session__in=chunk))
             Session.objects.filter(pk__in=chunk).delete()
             Mark.objects.filter(session__in=chunk).delete()
             Entry.objects.filter(subject="session", subject_id__in=chunk).delete()  # Later imports' corrections.
+        terms.prune(games)
         batch.marks.filter(Q(fate=Mark.DUPLICATE) | ~Q(session__in=edited)).delete()
         Precedent.objects.filter(batch=batch).delete()
         anonymous = Player.objects.filter(anonymized=True)
         Alias.objects.filter(pk__in=batch.aliases).exclude(model="player", target__in=anonymous).delete()
-        _remove_unused(Player)
-        _remove_unused(Game)
         batch.last_revert = log(actor, "import", batch.pk, "undone", after={"sessions": len(added)}).pk
         batch.save()
+        _remove_unused(Game)  # First, since one may name the player who brings it.
+        _remove_unused(Player)
 
 
 def _revert_corrections(batch: Import, edited: set[int], actor: Member | None) -> None:
@@ -58,10 +63,20 @@ def _revert_corrections(batch: Import, edited: set[int], actor: Member | None) -
     undone = set(Import.objects.filter(undone=True).values_list("pk", flat=True))
     own = Entry.objects.filter(subject="session", pk__range=(batch.first_entry + 1, batch.last_entry))
     for session in set(own.values_list("subject_id", flat=True)) - edited:
-        history = session_entries().filter(subject_id=session).order_by("-pk")
+        history = entries_about("session").filter(subject_id=session).order_by("-pk")
         void = list(takewhile(lambda entry: entry.batch in undone, history))
         if any(entry.batch == batch.pk for entry in void):
             store.revert(next(entry for entry in reversed(void) if entry.action == "changed"), actor)
+
+
+def _revert_facts(batch: Import, actor: Member | None) -> None:
+    """Take back what it gave to games that the club had, unless they have been changed since."""
+    own = Entry.objects.filter(subject="game", pk__range=(batch.first_entry + 1, batch.last_entry))
+    for entry in own:
+        game = Game.objects.filter(pk=entry.subject_id or 0).first()
+        given = {name: value for name, value in entry.after.items() if value != entry.before[name]}
+        if game and given.items() <= values_of(game).items():
+            change_game(game.pk, actor, **{name: entry.before[name] for name in given})
 
 
 def _remove_unused(model: type[Named]) -> None:
@@ -71,7 +86,8 @@ def _remove_unused(model: type[Named]) -> None:
     free = model.objects.exclude(model.in_use()).values_list("pk", flat=True)
     unused = {pk for chunk in chunks(ids, 5000) for pk in free.filter(pk__in=chunk)}
     since = undone.aggregate(first=Min("first_entry"))["first"]
-    for entry in Entry.objects.filter(pk__gt=since).iterator() if unused else ():
+    by_imports = entries_about("game").filter(batch__isnull=False).values("pk")
+    for entry in Entry.objects.filter(pk__gt=since).exclude(pk__in=by_imports).iterator() if unused else ():
         unused -= {
             entry.subject_id if entry.subject == subject else None,
             *(part.get(subject) for part in entry.parts()),

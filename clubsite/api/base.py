@@ -17,10 +17,11 @@ from core.names import MAX_NAME
 from core.queries import MAX_ID
 from core.roster import N, get_named
 from matches.fields import MAX_SCORE
+from matches.records import MAX_PARTS
 from players.models import Member, Token
 
 T = TypeVar("T")
-MAX_KEYS = 50
+MAX_KEYS = MAX_PARTS
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 NameOrId = Annotated[StrictInt, Field(ge=1, le=MAX_ID)] | Name

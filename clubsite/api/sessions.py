@@ -9,7 +9,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from ninja import Header, Path, Query, Router, Status
-from pydantic import BaseModel, Field, create_model, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, create_model, model_validator
 
 from clubsite.api.base import (
     VIEWERS,
@@ -25,6 +25,7 @@ from clubsite.api.base import (
     Strict,
     answers,
     by_name_or_id,
+    few_keys,
     fields_of,
     in_address,
     paged,
@@ -32,11 +33,13 @@ from clubsite.api.base import (
 from clubsite.presenters.sessions import Card, load_card, load_cards
 from core.messages import gettext_noop
 from core.moments import days_span
+from core.translation import say
 from core.writes import write_lock
 from matches import models, store
 from matches import records as r
-from matches.fields import MAX_LENGTH, Choice, parse_score
+from matches.fields import MAX_LENGTH, Choice, parse_score, typed_parts
 from matches.models import Game, records_of
+from matches.surprises import lost_parts
 from players.models import Member, Player
 from ratings.timeline import find_sessions
 
@@ -78,6 +81,9 @@ class SessionFilter(Paging):
 class NewScore(Strict):
     player: NameOrId | None = Field(None, description="A name or an id. Null for a guest or a bot.")
     score: Number | Sum | None = Field(None, description="A number, or a sum as text.")
+    parts: Annotated[dict[str, Number | Sum], BeforeValidator(few_keys)] = Field(
+        {}, description="Points by category or round, in order. They add up to the score, or with none, give it."
+    )
 
 
 @_completed(r.Record)
@@ -89,6 +95,7 @@ class NewSession(Strict):
     scoring: Scoring | Literal[""] = Field("", description="Empty follows the game.")
     weight: Number | None = Field(None, description="0.25 to 4. Only organizers can change it.")
     duration: int | None = Field(None, description="In minutes.")
+    expansions: list[str] = Field([], max_length=r.MAX_EXPANSIONS)
     version: str = Field("", description="In a PUT: refuse if the session has changed since this version.")
 
     @model_validator(mode="before")
@@ -112,6 +119,7 @@ class Session(NewSession):
     game_id: int
     unrated: str = Field(description="Why it is not rated, or empty.")
     results: list[Result]
+    notice: str = Field("", description="After a PUT: what it changed besides what was sent, or empty.")
 
 
 def _sent(data: BaseModel) -> dict[str, Any]:
@@ -127,6 +135,8 @@ def _record(data: NewSession, stored: r.Record | None = None) -> r.Record:
             seat["player"] = (known.get(player) or by_name_or_id(Player, player, f"scores.{number}.player")).pk
         if isinstance(seat["score"], str):
             seat["score"] = parse_score(seat["score"], f"scores.{number}.score")
+        if "parts" in seat:
+            seat["parts"] = typed_parts(seat["parts"].items(), f"scores.{number}.parts")
     if data.played_at and not data.played_at.tzinfo:
         values["played_at"] = timezone.make_aware(data.played_at)
     if data.weight is None:
@@ -138,7 +148,9 @@ def _shown(request: Any, card: Card) -> dict[str, Any]:
     values: dict[str, Any] = card.record.to_json() | {"version": store.version_of(card.record)}
     if not isinstance(request.auth, Member):
         values |= dict.fromkeys(PRIVATE, "")
-    values["scores"] = [seat | {"player": card.names.get(seat["player"])} for seat in values.pop("seats")]
+    values["scores"] = [
+        seat | {"player": card.names.get(seat["player"]), "parts": dict(seat["parts"])} for seat in values.pop("seats")
+    ]
     values["results"] = [
         {"player": row.name, "player_id": pk, "change": row.change} | fields_of(row.side, "place", "outcome")
         for row in card.rows
@@ -188,11 +200,12 @@ def get_session(request: Any, id: Path[Id]) -> Any:
 @router.put("/sessions/{id}", response=answers(200, Session))
 @transaction.atomic
 def replace_session(request: Any, id: Path[Id], data: NewSession) -> Any:
-    """Correct a session. Its time and weight stay if they are left out."""
+    """Correct a session. Its time, weight and details stay if they are left out. A new score drops unchanged parts."""
     with write_lock():
         stored = get_object_or_404(models.Session, pk=id).record()
-        store.change_session(id, _record(data, stored), request.auth, data.version)
-    return _one(request, id)
+        store.change_session(id, record := _record(data, stored), request.auth, data.version)
+    dropped = lost_parts(stored, record)
+    return _one(request, id) | {"notice": say(dropped.phrase) if dropped else ""}
 
 
 @router.delete("/sessions/{id}", response=answers(204, None))

@@ -13,6 +13,7 @@ from django.forms.utils import flatatt
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from clubsite.http import as_ids
 from core.figures import digits
@@ -22,6 +23,7 @@ from core.moments import FIRST_DAY, LAST_DAY
 from core.names import MAX_NAME
 from core.roster import get_named
 from core.translation import say
+from matches.pads import PAD
 from players.models import Player
 from ratings.timeline import recent_first
 
@@ -74,6 +76,20 @@ class NumberField(forms.FloatField):
 
     def prepare_value(self, value: Any) -> Any:
         return digits(value) if isinstance(value, float) else value
+
+
+class PadField(forms.CharField):
+    widget = forms.Textarea({"rows": 4, "autocapitalize": "sentences"})
+
+    def __init__(self) -> None:
+        text = gettext_lazy("One to a line. Put a minus before one that subtracts, as in -Penalty.")
+        super().__init__(label=gettext_lazy("Score pad categories"), help_text=text, required=False)
+
+    def to_python(self, value: Any) -> str:
+        return PAD.clean(super().to_python(value) or "")
+
+    def validate(self, value: str) -> None:
+        checked(partial(PAD.check, path=""), value)
 
 
 class NameField(forms.CharField):

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.clocks import time_of_saving
-from clubsite.forms.fields import ChoiceField, NumberField
+from clubsite.forms.fields import ChoiceField, NumberField, PadField
 from core.messages import Refusal
 from core.models import Entry, Named
 from core.names import MAX_NAME, check_name, name_key, tidy
@@ -22,15 +22,17 @@ from core.translation import choices, say
 from matches import records as r
 from matches.checks import check_record
 from matches.fields import Choice, Flag, Text
+from matches.games import change_game
 from matches.models import Game, records_of
 from matches.results import GameRules
-from matches.surprises import Surprise, find_surprise
+from matches.surprises import Surprise, find_surprise, lost_parts
 from players.models import Member, Player
 
 UNSAVED = 2**31 - 1000
 """Until they are saved, new players and games go by ids from here on."""
 
 BESIDE_THE_NAME = ("score", "place", "outcome")
+WITH_OWN_INPUTS = (*BESIDE_THE_NAME, "played_as", "first", "parts")
 """A seat's other fields are under its ⋯."""
 
 CLOCKS = ("now", "sent", "contact", "phone_at_contact")
@@ -53,7 +55,7 @@ class SeatInput:
         return [
             {"name": name, "field": kind, "value": self.values.get(name, ""), "optional": not r.DEFAULTS[name]}
             for name, kind in sorted(r.SEAT_FIELDS.items(), key=lambda pair: isinstance(pair[1], Choice))
-            if name not in BESIDE_THE_NAME and isinstance(kind, Flag) == flags
+            if name not in WITH_OWN_INPUTS and isinstance(kind, Flag) == flags
         ]
 
     def flags(self) -> list[dict[str, Any]]:
@@ -96,6 +98,15 @@ class SessionForm(forms.Form):
     location = forms.CharField(label=_("Location"), max_length=r.MAX_LOCATION, required=False)
     duration = forms.IntegerField(label=_("Minutes"), required=False)
     notes = forms.CharField(label=_("Notes"), required=False, widget=forms.Textarea({"rows": 3}))
+    variant = forms.CharField(
+        label=_("Variant: a map or scenario"), required=False, widget=forms.TextInput({"list": "variants"})
+    )
+    expansions = forms.CharField(
+        label=_("Expansions"), help_text=_("One to a line."), required=False, widget=forms.Textarea({"rows": 2})
+    )
+    pad = PadField()
+    pad_rounds = forms.BooleanField(label=_("Rounds, added as play goes on"), required=False)
+    pad_changed = forms.BooleanField(required=False)  # Otherwise the two above only show the game's pad.
     opened = forms.CharField(required=False, widget=forms.HiddenInput)  # In an edit, the version that it began with.
 
     blank_seat = SeatInput("N")  # The script copies it for each player.
@@ -119,8 +130,11 @@ class SessionForm(forms.Form):
             "game": Game.names([record.game]).get(record.game),
             "played_at": stored and record.played_at,
             "weight": r.stated(record).get("weight"),
+            "expansions": "\n".join(record.expansions),
             "opened": stored and self._signed(stored),
         }
+        if self.data.get("pad_changed"):
+            form.initial |= {name: self.data.get(name) for name in self.fields if name.startswith("pad")}
         if record.game in self.new:
             form.initial |= {name: self.data.get(name) for name in self.fields if name.startswith("game")}
             form.game_unknown = True
@@ -136,9 +150,10 @@ class SessionForm(forms.Form):
 
     def shows_more(self) -> bool:
         """Whether something under “More” is set or wrong."""
-        if any(self[name].value() not in (None, "", False, r.FINISHED) for name in r.DETAILS if name in self.fields):
+        names = r.DETAILS.keys() & self.fields.keys() - {"variant", "expansions"}
+        if any(self[name].value() not in (None, "", False, r.FINISHED) for name in names):
             return True
-        return bool(self.errors.keys() - {"game", "__all__"} or self.data.get("played_at"))
+        return bool(self.errors.keys() - {"game", "pad", "__all__"} or self.data.get("played_at"))
 
     def is_valid(self) -> bool:
         return super().is_valid() and not any(seat.errors for seat in self.seats)
@@ -167,32 +182,43 @@ class SessionForm(forms.Form):
         except Refusal as refusal:
             self.refuse(refusal)
 
-    def surprise(self) -> Surprise | None:
-        """Unless the session had it before this edit."""
+    def surprises(self) -> list[Surprise]:
+        """Less what the session had before this edit."""
         found = find_surprise(self.record, self.rules)
         had = self.base and self.base.game == self.record.game and find_surprise(self.base, self.rules)
-        return None if found == had else found
+        lost = lost_parts(self.base, self.record) if self.base else None
+        return list(filter(None, [None if found == had else found, lost]))
 
     def is_changed_by(self, entry: Entry) -> bool:
         """Whether the game's rules are no longer the same, or a typed name has passed to someone or something else."""
         if entry.action != "changed" or entry.subject not in ("player", "game"):
             return False
         if entry.subject == "game" and entry.subject_id == self.record.game:
-            return any(entry.before[name] != entry.after[name] for name in GameRules._fields)
+            return any(
+                entry.before.get(name) != entry.after.get(name) for name in (*GameRules._fields, *self.new_pad())
+            )
         typed = [self.data["game"]] if entry.subject == "game" else [seat.values["player"] for seat in self.seats]
         ids = [self.record.game] if entry.subject == "game" else self.record.players
         return name_key(entry.before["name"]) in map(name_key, typed) and entry.subject_id not in ids
+
+    def new_pad(self) -> dict[str, Any]:
+        """The game's pad, if the member has made or changed it."""
+        data = self.cleaned_data
+        return {name: data[name] for name in ("pad", "pad_rounds") if data["pad_changed"]}
 
     def clocks(self) -> dict[str, str]:
         return {name: self.data.get(name, "") for name in CLOCKS}
 
     def with_new_names(self, record: r.Record) -> r.Record:
-        """Store the new players and game, and give the record their real ids."""
+        """Store the new players, game and pad, and give the record their real ids."""
         ids = {}
         for stand_in, row in self.new.items():
             row.pk = None
             ids[stand_in] = save_named(row, self.member).pk
-        return record.renumber(games=ids, players=ids)
+        record.renumber(games=ids, players=ids)
+        if pad := self.new_pad():
+            change_game(record.game, self.member, **pad)
+        return record
 
     def _signed(self, stored: r.Record) -> str:
         """With its names, so that it follows a merge as the form's own inputs do."""
@@ -251,7 +277,9 @@ class SessionForm(forms.Form):
         for name in r.DETAILS.keys() & data.keys():
             value = r.DEFAULTS[name] if data[name] in ("", None) else data[name]
             was = getattr(edited, name, "")
-            if isinstance(r.FIELDS[name], Text):
+            if name == "expansions":
+                value = tuple(data[name].splitlines())
+            elif isinstance(r.FIELDS[name], Text):
                 line_break = "\n" if isinstance(self.fields[name].widget, forms.Textarea) else ""
                 value, was = (_LINE_BREAK.sub(line_break, text).strip() for text in (value, was))
             if value != was:
@@ -268,15 +296,22 @@ class SessionForm(forms.Form):
 
 def rematch_of(last: r.Record) -> r.Record:
     seats = [{"player": seat.player, "role": seat.role, "team": seat.team} for seat in last.seats]
-    return r.build({name: getattr(last, name) for name in ("game", "kind", "scoring", "friendly")} | {"seats": seats})
+    kept = "game", "kind", "scoring", "friendly", "variant", "expansions"
+    return r.build({name: getattr(last, name) for name in kept} | {"seats": seats})
 
 
 def as_fragment(record: r.Record, game: str, players: Mapping[int, str]) -> str:
     """The form's values for the end of a link. The copy of the form that a phone keeps fills itself in from them."""
+    return urlencode(as_typed(record, game, players))
+
+
+def as_typed(record: r.Record, game: str, players: Mapping[int, str]) -> dict[str, str]:
     values = {"game": game} | {name: r.FIELDS[name].format(value) for name, value in r.stated(record).items()}
+    if record.expansions:
+        values["expansions"] = "\n".join(record.expansions)
     for number, seat in enumerate(record.seats):
         values |= {f"seats-{number}-{name}": text for name, text in _inputs_of(seat, players).items()}
-    return urlencode(values)
+    return values
 
 
 def _inputs_of(seat: r.Seat, players: Mapping[int, str]) -> dict[str, str]:

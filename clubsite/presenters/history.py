@@ -31,6 +31,7 @@ SUBJECTS = {
     "session": gettext_lazy("Session"),
     "player": gettext_lazy("Player"),
     "game": gettext_lazy("Game"),
+    "term": gettext_lazy("Detail of a game"),
     "member": gettext_lazy("Member"),
     "club": gettext_lazy("Club settings"),
     "rules": gettext_lazy("Rating system"),
@@ -142,6 +143,7 @@ def describe_entries(entries: Iterable[Entry]) -> list[Change]:
 def _names(states: list[dict[str, Any]]) -> Names:
     holders = [part for state in states for part in parts_of(state)]
     ids = {key: {holder[key] for holder in holders if holder.get(key)} for key in ("player", "game", "member")}
+    ids["player"] |= {holder["brought_by"] for holder in holders if holder.get("brought_by")}
     members = dict(Member.objects.filter(pk__in=ids["member"]).values_list("pk", "username"))
     return {"player": Player.names(ids["player"]), "game": Game.names(ids["game"]), "member": members}
 
@@ -169,7 +171,7 @@ def _describe(entry: Entry, names: Names) -> Change:
     before, after = (_fields(entry.subject, state, names) if state else {} for state in (entry.before, entry.after))
     state = entry.after or entry.before or {}
     about = [names[kind].get(state[kind], "") for kind in ("player", "game") if state.get(kind)]
-    name = names.get(entry.subject, {}).get(entry.subject_id or 0) or state.get("name") or ", ".join(about)
+    name = names.get(entry.subject, {}).get(entry.subject_id or 0) or ", ".join(about) or state.get("name")
     subject, action = SUBJECTS.get(entry.subject, entry.subject), ACTIONS.get(entry.action, entry.action)
     return Change(entry, f"{subject}: {name}" if name else str(subject), str(action), _differences(before, after))
 
@@ -184,6 +186,10 @@ def _fields(subject: str, state: dict[str, Any], names: Names) -> dict[str, str]
     for key, value in state.items():
         if key in ("player", "game"):
             described[str(SUBJECTS[key])] = names[key].get(value, "")
+        elif key == "brought_by":
+            described[_("Brought by")] = names["player"].get(value, "")
+        elif subject == "term":
+            described[_(r.FIELDS[state["field"]].label)] = state["name"]
         elif key == "sessions":
             described[_("Sessions")] = value_text(value)
         elif key == "champions":
@@ -201,4 +207,4 @@ def _stored_text(field: Any, value: Any) -> str:
     if field.name == "system":
         return _(SYSTEMS[value].label)
     labels = settings.LANGUAGES if field.name == "language" else field.choices or ()
-    return value_text(dict(labels).get(value, value))
+    return value_text(dict(labels).get(value, value)).replace("\n", ", ")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -31,7 +31,12 @@ class Row:
 
     @property
     def remarks(self) -> list[str]:
-        return remarks(self.seat, "role", "score", "place", "outcome")
+        return remarks(self.seat, "role", "score", "place", "outcome", "parts")
+
+
+class PadTable(NamedTuple):
+    columns: list[Row]
+    lines: list[tuple[str, list[float | None]]]
 
 
 @dataclass(slots=True)
@@ -77,6 +82,13 @@ class Card:
             for seat in side.seats:
                 rows.append(Row(seat_name(seat, self.names), seat, side, self.changes.get(seat.player or 0), outcome))
         return rows
+
+    @property
+    def pad(self) -> PadTable | None:
+        rows = [row for row in self.rows if row.seat.parts]
+        parts = [dict(row.seat.parts) for row in rows]
+        lines = [(label, [each.get(label) for each in parts]) for label in r.labels_of(row.seat for row in rows)]
+        return PadTable(rows, lines) if rows else None
 
     @property
     def scoring(self) -> str:
@@ -162,7 +174,9 @@ def value_text(value: Any, field: Field | None = None) -> str:
         return _(field.options.get(value, value))
     if isinstance(value, bool):
         return _("Yes") if value else _("No")
-    return number(value) if value is None or isinstance(value, float) else field.format(value) if field else str(value)
+    return (
+        number(value) if value is None or isinstance(value, float) else field.describe(value) if field else str(value)
+    )
 
 
 def load_cards(ids: Sequence[int]) -> list[Card]:

@@ -8,11 +8,13 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext as _
 
 from clubsite.forms.session_form import as_fragment, rematch_of
 from clubsite.presenters.sessions import Card
 from core import charts, figures, moments
 from core.translation import number, say, signed, tenths
+from matches.pads import is_round
 from ratings.leaderboards import Line
 from ratings.previews import Stake
 
@@ -37,6 +39,11 @@ def delta(change: float | None) -> str:
         return ""
     direction = "up" if round(change, 1) > 0 else "down" if round(change, 1) < 0 else "flat"
     return format_html('<span class="{}">{}</span>', direction, signed(change))
+
+
+@register.filter
+def part_label(label: str) -> str:
+    return _("Round %(number)s") % {"number": label} if is_round(label) else label
 
 
 @register.filter

@@ -37,7 +37,7 @@ def chances(request: Request) -> HttpResponse:
         else:
             ladders = [OVERALL, Ladder(game.pk)] if game else [OVERALL]
         chances = forecast.win_chances(game and game.pk, [[pk] for pk in ids])
-        stakes = [table_today(ladder, ids, now).extremes() for ladder in ladders]
+        stakes = [table_today(ladder, ids, now, game.pk if game else 0).extremes() for ladder in ladders]
         rows = [(player, chance, own) for player, chance, *own in zip(players, chances, *stakes)]
         return context | {"rows": sorted(rows, key=itemgetter(1), reverse=True)}
 

@@ -124,7 +124,8 @@ def _preview(plan: Plan) -> dict[str, Any]:
     verdicts = [judge(play.record, plan.rules[play.record.game]) for play in latest]
     return {
         "tally": _tally(plan.tally),
-        "changes": plan.added or plan.corrected,
+        "changes": plan.changes_something,
+        "completed_games": plan.completed_games,
         "new_players": len(plan.players.new()),
         "new_games": len(plan.games.new()),
         "sessions": [(line, _(r.SCORINGS[each.scoring]), each.unrated) for line, each in zip(listed(latest), verdicts)],

@@ -18,12 +18,12 @@ from core.roster import save_named
 from matches import records as r
 from matches.models import Game
 from players.models import Player
-from ratings import seasons, stats
+from ratings import detail_stats, seasons, stats
 from ratings.leaderboards import ranks_of
 from ratings.models import Standing
 from ratings.timeline import find_sessions
 
-GAMES_PER_PAGE, RIVALS = 20, 3
+GAMES_PER_PAGE, RIVALS, DETAILED_GAMES = 20, 3, 12
 
 
 @for_viewers
@@ -57,10 +57,26 @@ def player(request: Request, pk: int) -> HttpResponse:
             if (game := games.get(row.game))
         ],
         "rivals": _rivals(career),
+        **_details(pk, career, ladder),
         "titles": seasons.champions().filter(player=found, game=0),
         "sessions": load_cards(find_sessions(5, player=pk)),
     }
     return render(request, "players/player.html", context)
+
+
+def _details(player: int, career: stats.Career, chosen: int) -> dict[str, Any]:
+    """Of the chosen game if it has any, or else of the most played that has."""
+    detailed = detail_stats.games_in_detail(player)
+    ids = [row.game for row in career.games if row.game in detailed]
+    offered = Game.objects.in_bulk([*ids[:DETAILED_GAMES], chosen]) if ids else {}
+    if not (game := offered.get(chosen if chosen in ids else next(iter(ids), 0))):
+        return {}
+    return {
+        "detailed": game,
+        "detailed_games": [offered[pk] for pk in ids if pk in offered],
+        "picks": detail_stats.pick_lines(game.pk, player),
+        "categories": detail_stats.own_category_lines(game, player),
+    }
 
 
 def _rivals(career: stats.Career) -> dict[Any, list[tuple[int, str, int, int]]]:

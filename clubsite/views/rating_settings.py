@@ -57,7 +57,8 @@ def rating_settings(request: Request) -> HttpResponse:
         "own_systems": [(each, book.systems[each.pk]) for each in Game.objects.filter(pk__in=book.systems)],
     }
     if system and "preview" in data:
-        comparison = side_by_side(*boards_under(request.club, ladder.game, system))
+        (proposal := Rulebook()).systems[ladder.game] = system
+        comparison = side_by_side(*boards_under(request.club, ladder.game, proposal))
         context |= {"proposed": system, "previewed": repr(system), "comparison": comparison[:PAGE_SIZE]}
     return render(request, "rating_settings/system.html", context)
 

@@ -13,8 +13,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from clubsite.access import for_members
+from clubsite.forms.bgstats import from_file
 from clubsite.forms.session_form import BESIDE_THE_NAME, CLOCKS, SessionForm, rematch_of
 from clubsite.http import Request, ids_in, posted
+from clubsite.presenters.games import game_details
 from clubsite.presenters.history import Clash, compare_records
 from clubsite.presenters.sessions import load_cards
 from clubsite.stale import Stale, about, unseen
@@ -50,6 +52,8 @@ def new_session(request: Request) -> HttpResponse:
     if request.POST.get("member", str(request.user.pk)) != str(request.user.pk):
         raise PermissionDenied  # A result that waited in a tab, while somebody else logged in on that device.
     form, token = SessionForm(posted(request), request.user), request.POST.get("token") or secrets.token_hex(16)
+    if not form.is_bound and (typed := from_file(request.GET)):
+        return _show(request, SessionForm(typed, request.user), 200, token=token, from_file=True)
     if not form.is_bound:
         # The copy that the phone keeps must not use up the member's messages.
         kept: dict[str, Any] = {"messages": [], "kept": True} if "offline" in request.GET else {}
@@ -151,7 +155,7 @@ def preview(request: Request, pk: int | None = None) -> HttpResponse:
     if form.is_valid():
         verdict, seated = judge(form.record, form.rules), [seat.player for seat in form.record.seats]
         stakes = [table.stakes() for table in tables(form.record, verdict, pk or MAX_ID).values()]
-        context["stakes"] = [(seated.index(overall.player), overall, game) for overall, game in zip(*stakes)]
+        context["stakes"] = [(seated.index(game.player), overall, game) for *overall, game in zip(*stakes)]
         # While the table is being filled in, that it lacks a rival or a result is no news. Once it has some results,
         # those who lack theirs are marked, in the room that their stakes have.
         context["unrated"] = len(seated) > 1 and verdict.unrated != "no_result" and UNRATED.get(verdict.unrated)
@@ -189,7 +193,7 @@ def _saved(request: Request, pk: int, changed: bool = True) -> HttpResponse:
 
 def _warn(request: Request, form: SessionForm) -> None:
     """Each warning is given once: the form comes back with its name among the accepted."""
-    warnings = dict(filter(None, [form.surprise()]))
+    warnings = dict(form.surprises())
     if entries := unseen(request, form.is_changed_by):
         warnings[f"entry{entries[0].pk}"] = Stale(FORM_CHANGED, entries).phrase
     for name, phrase in warnings.items():
@@ -205,6 +209,7 @@ def _show(request: Request, form: SessionForm, status: int, **context: Any) -> H
         "games": [(game.name, game.kind, game.scoring) for game in recent_first(Game, "kind", "scoring")],
         "players": [player.name for player in recent_first(Player, leading=request.user.player_id)],
     }
+    context |= {"details": game_details(), "max_parts": r.MAX_PARTS}
     context |= {"title": _("Edit the session") if form.pk else _("Log a session"), "form": form, "roster": roster}
     context["duplicates"] = context.get("duplicate") and load_cards([context["duplicate"]])
     return render(request, "session_form/form.html", context, status=status)

@@ -11,6 +11,7 @@ from clubsite.access import for_members, for_organizers, for_viewers, is_member,
 from clubsite.forms.calculator import address_of
 from clubsite.forms.sessions import SessionFilter
 from clubsite.http import Request, ids_in, locked_post, page_of, refusals_as_messages, render_page
+from clubsite.presenters.bgstats import bgstats_link
 from clubsite.presenters.history import describe_entries
 from clubsite.presenters.sessions import load_card, load_cards
 from clubsite.stale import check_session_seen
@@ -41,7 +42,7 @@ def session_list(request: Request) -> HttpResponse:
 
 @for_viewers
 def session(request: Request, pk: int) -> HttpResponse:
-    card, row = load_card(pk), Session.objects.select_related("logged_by__player").filter(pk=pk).first()
+    card, row = load_card(pk), Session.objects.select_related("logged_by__player", "game").filter(pk=pk).first()
     entries = Entry.objects.about("session", pk) if is_member(request) else Entry.objects.none()
     page = page_of(request, entries)
     context: dict[str, Any] = {"page": page, "history": describe_entries(page)}
@@ -50,10 +51,12 @@ def session(request: Request, pk: int) -> HttpResponse:
             raise Http404
         context["restorable"] = [deletion] * store.may_restore(request.user, deletion)
         return render(request, "sessions/deleted.html", context, status=410)
-    ladders = {OVERALL: _("Overall"), Ladder(card.record.game): card.game}
+    ladders = ({OVERALL: _("Overall")} if row.game.weight else {}) | {Ladder(card.record.game): card.game}
     position = moment(card.record.played_at), pk
     may_correct = is_member(request) and store.may_correct(request.user, row, card.record)
     context |= {"card": card, "session": row, "may_correct": may_correct}
+    if is_member(request):
+        context["bgstats"] = bgstats_link(card, row.game.bgg_id, request.club.public_host or request.get_host())
     if may_correct and "saved" in request.GET:
         latest = entries.filter(after__isnull=False).first()  # Locking is no save.
         context["undoable"] = latest and latest.actor == request.user and latest.action != "restored" and latest
@@ -87,7 +90,9 @@ def why(request: Request, pk: int) -> HttpResponse:
         sides = [", ".join(card.names[player] for player in side) for side in table.players]
         title, calculator = card.game if ladder.game else _("Overall"), address_of(table, names, is_organizer(request))
         figures = {"working": table.working(sides), "stakes": list(zip(names, table.stakes()))}
-        ladders.append({"title": title, "system": table.system, "calculator": calculator, **figures})
+        ladders.append(
+            {"title": title, "system": table.system, "weight": table.weight, "calculator": calculator, **figures}
+        )
     return render(request, "sessions/why.html", {"card": card, "ladders": ladders})
 
 

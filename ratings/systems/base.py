@@ -73,6 +73,7 @@ class System(ABC):
     parameters: ClassVar[tuple[Parameter, ...]]
     reads: ClassVar[tuple[str, ...]] = ()
     """What the calculator asks besides a rating: `sessions`, `junior`, `deviation`, `volatility`, `walked_out`."""
+    takes_weights: ClassVar[bool] = False
 
     start: float = 1000
 

@@ -30,6 +30,7 @@ class ClassicElo(base.System):
         base.START,
     )
     reads = ("sessions", "junior")
+    takes_weights = True
 
     k: float | None = None
     d: float = 400

@@ -32,6 +32,7 @@ class GeneralizedElo(base.System):
         ),
         base.START,
     )
+    takes_weights = True
 
     k: float = 32
     d: float = 400

@@ -25,3 +25,11 @@ def save(page):
 
 def latest_scores():
     return [each.score for each in Session.objects.latest("pk").record().seats]
+
+
+def wait_for_the_kept_form(page, name):
+    script = (
+        "name => caches.match('/sessions/new/?offline').then(kept => kept?.text()).then(html => html?.includes(name))"
+    )
+    while not page.evaluate(script, name):
+        assert page.evaluate("performance.now()") < 20_000

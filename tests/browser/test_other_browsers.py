@@ -13,7 +13,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from matches.models import Session
+from matches.models import Game, Session
 from tests.helpers import PASSWORD, play, player
 
 pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium warns of its own call.
@@ -114,6 +114,23 @@ def test_logging_online_and_offline_and_a_long_name(tab, ann, monkeypatch):
     tab.driver.set_window_size(360, 740)  # They go no narrower than about 500.
     tab.open(f"/players/compare/?a={ann.player.pk}&b={player('Ш' * 40).pk}")
     assert tab.driver.execute_script("return document.body.scrollWidth <= innerWidth")
+
+
+def test_the_score_pad(tab, ann):
+    play({"Ann": 1, "Bo": 2})
+    Game.objects.update(pad="Birds\n-Rot")
+    tab.open("/accounts/login/?next=/sessions/new/")
+    tab.type("[name=username]", "ann")
+    tab.type("[name=password]", PASSWORD + Keys.ENTER)
+    for name in "Azul", "Ann", "Bo":
+        tab.find("button.chip", name).click()
+    tab.find("#pad > summary").click()
+    for cell, text in {"Birds, Ann": "12+7", "Birds, Bo": "4,5", "− Rot, Ann": "3"}.items():
+        tab.find(f'[aria-label="{cell}"]').send_keys(text)
+    tab.find("#pad-totals .leading", "16")
+    tab.find("#save").click()
+    tab.find("button", "Undo")
+    assert scores()[1:] == [[16, 4.5]]
 
 
 def test_the_calculator(tab):

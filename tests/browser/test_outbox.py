@@ -12,16 +12,8 @@ from core.roster import save_named
 from matches import store
 from matches.models import Session
 from players.models import Player
-from tests.browser.phones import enter, latest_scores, save, seat, tap
+from tests.browser.phones import enter, latest_scores, save, seat, tap, wait_for_the_kept_form
 from tests.helpers import PASSWORD, record
-
-
-def wait_for_the_kept_form(page, name):
-    script = (
-        "name => caches.match('/sessions/new/?offline').then(kept => kept?.text()).then(html => html?.includes(name))"
-    )
-    while not page.evaluate(script, name):
-        assert page.evaluate("performance.now()") < 20_000
 
 
 def queue(page, set_offline):

@@ -21,7 +21,7 @@ from tests.helpers import PASSWORD, game, play, player
 from tests.site_map import PAGE, SITE, furnish
 
 LOGGED_OUT = ("join", "login", "reset")
-CHANGE_NOTHING = {"Русский", "Log out", "Log in", "Preview the change"}
+CHANGE_NOTHING = {"Русский", "Log out", "Log in", "Preview the change", "Read the file"}
 INDEPENDENT = {
     *("/players/new/", "/games/new/", "/seasons/new/", "/accounts/", "/manage/import/", "/join/N/"),
     *("/sessions/new/", "/manage/backups/", "/notices/dismiss/", "/accounts/tokens/N/revoke/"),
@@ -34,7 +34,7 @@ def typed(path, who):
     password, seats = f"{PASSWORD} {who}", {"seats-0-score": 70 + who, "seats-1-score": 1}
     known = {
         "/sessions/new/": seats | {"game": "Azul", "seats-0-player": "Ann", "seats-1-player": "Bo"},
-        "/sessions/N/edit/": seats,
+        "/sessions/N/edit/": seats | {"accepted": "parts"},
         "/accounts/login/": {"username": "olga", "password": PASSWORD},
         "/accounts/password/": {"old_password": PASSWORD, "new_password1": password, "new_password2": password},
         "/manage/import/": {"uploads": SimpleUploadedFile("a.csv", b"Date,Game,A,B\n2024-03-04,Go,1,2\n")},
@@ -156,7 +156,15 @@ def test_every_form_in_a_template_is_guarded():
     unguarded = {
         path.name for path in (ASSETS / "templates").rglob("*.html") if "csrf_token" in path.read_text("utf-8")
     }
-    assert unguarded == {"guard.html", "base.html", "account.html", "waiting.html", "backups.html", "form.html"}
+    assert unguarded == {
+        "guard.html",
+        "base.html",
+        "account.html",
+        "waiting.html",
+        "backups.html",
+        "form.html",
+        "play_file.html",
+    }
 
 
 @pytest.mark.parametrize("answered", [False, True])

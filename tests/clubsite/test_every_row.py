@@ -56,7 +56,9 @@ def add_one_of_everything(n, olga):
     rival, title = account(f"m{n}").player, f"G{n}"
     account(f"w{n}", approved=False, claimed_name=f"W{n}")
     for each in (title, "Azul"):
-        session = play({"Olga": 1, "Bo": 0, rival.name: 2}, each, actor=olga)
+        own = {"score": 1, "played_as": f"Clan {n}", "first": True, "parts": ((f"Part {n}", 1),)}
+        session = play({"Olga": own, "Bo": own | {"first": False}, rival.name: 2}, each, actor=olga)
+        Game.objects.filter(name=each).update(brought_by=rival)
         store.change_session(session.pk, replace(session.record(), notes="Edited"), rival.member)
     save_logged(Rules(game=game(title), system="classic"), olga)
     save_logged(StartingRating(player=olga.player, game=game(title), system="elo", rating=900), olga)
@@ -135,12 +137,13 @@ def unescaped_pages(gaps, olga):
     mine = opened(client, session) | {"notes": f"Mine{HOSTILE}", "seats-0-team": f"Mine{HOSTILE}"}
     theirs = session.record()
     theirs.notes = theirs.seats[0].team = f"Theirs{HOSTILE}"
+    theirs.expansions, theirs.seats[0].parts = (HOSTILE,), ((HOSTILE, theirs.seats[0].score),)
     store.change_session(session.pk, theirs, olga)
     responses = {each.path: client.get(each.path.format(**gaps), follow=True) for each in SITE if each.kind == PAGE}
     responses["conflict"] = client.post(f"/sessions/{session.pk}/edit/", mine)
     responses["refusal"] = client.post("/sessions/new/", mine | {"game": HOSTILE, "seats-0-score": HOSTILE})
     for name, response in responses.items():
-        assert not re.search(r'(src|href)="(https?:)?//| style="| on\w+="', response.text), name
+        assert not re.search(r'(src|<link[^>]*href)="(https?:)?//| style="| on\w+="', response.text), name
         assert "default-src 'self'" in response["Content-Security-Policy"]
         assert "unsafe" not in response["Content-Security-Policy"]
     return {name for name, response in responses.items() if "<i x=1>" in response.text}

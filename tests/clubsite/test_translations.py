@@ -59,7 +59,7 @@ def test_no_english_is_left_on_a_russian_page(db):
             )
             labels = re.findall(r'(?:aria-label|placeholder)="([^"]*)"', page)
             found |= set(re.findall(r"\b[A-Za-z]{3,}\b", unescape(" ".join([re.sub("<[^>]*>", " ", page), *labels]))))
-    data = "This year private note place Chat bot results csv Date Game Ida"
+    data = "This year private note place Chat bot results csv Date Game Ida Winter Frost Clan Birds Rot"
     names = (
         "English Elo API CSV TSV XLSX XML JSON Excel Stats BoardGameGeek bgsplay https club example org restore backup"
     )

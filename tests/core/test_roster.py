@@ -11,6 +11,7 @@ from core.changelog import save_logged
 from core.messages import Refusal
 from core.models import Club, Entry
 from core.roster import merge
+from matches.games import change_game
 from players.anonymization import anonymize, mentions_of
 from players.models import Member, Player, Token
 from ratings import seasons
@@ -31,7 +32,8 @@ OUTLIVE_A_MERGE = {
 def club(olga):
     """Has a row for each way in which a model can refer to the player Old, or to the game Old."""
     old = account("old").player
-    play({"Old": 1, "Bo": 0}, "Old", actor=olga)
+    play({"Old": 1, "Bo": 0}, "Old", actor=olga, variant="Winter")
+    change_game(game("Old").pk, olga, brought_by=old)
     Rules.objects.create(game=game("Old"), system="classic")
     save_logged(StartingRating(player=old, game=game("Old"), system="elo", rating=900), olga)
     season = Season.objects.create(name="Spring", first_day=MONDAY.date(), last_day=MONDAY.date())
@@ -49,7 +51,9 @@ def references(row):
             if field.related_model is type(row) or field.name in (kind, f"{kind}s"):
                 values = model._base_manager.values_list(field.attname, flat=True)
                 found[str(field)] = row.pk in values or [row.pk] in values
-    found["the change log"] = bool(re.search(rf"'{kind}': {row.pk}\b", str(list(Entry.objects.values()))))
+    found["the change log"] = bool(
+        re.search(rf"'({kind}{'|brought_by' * (kind == 'player')})': {row.pk}\b", str(list(Entry.objects.values())))
+    )
     return found
 
 

@@ -1,6 +1,7 @@
 """Each field that a record declares travels every road. A new field is in these tests without a line being added."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,8 +10,8 @@ from core.changelog import rewrite
 from core.models import Entry
 from matches import records as r
 from matches import store
-from matches.fields import Choice, Flag, Number, Text, Whole
-from matches.models import Score, Session
+from matches.fields import Choice, Flag, Names, Number, Parts, Text, Whole
+from matches.models import Score, Session, column_values
 from matches.records import Seat
 from tests.clubsite.forms import edit, log, opened
 from tests.conftest import api_of
@@ -28,6 +29,10 @@ def sample(name):
             return list(field.options)[-1]
         case Flag():
             return True
+        case Parts():
+            return ("=Zelda <i>", 7.5), ("A", -2.5)
+        case Names():
+            return "=Zelda <i>", "A, b"
         case Text():
             return "=Zelda <i>"[: field.limit]
         case Whole():
@@ -53,7 +58,7 @@ def with_a(name):
 def test_the_models_have_the_records_fields_and_no_name_serves_twice():
     assert not r.SEAT_FIELDS.keys() & {*r.DETAILS, "session", "game", "played_at"}
     for model, names in ((Score, r.SEAT_FIELDS), (Session, r.DETAILS)):
-        assert {name: getattr(model(), name) for name in names} == {name: r.DEFAULTS[name] for name in names}
+        assert [getattr(model(), name) for name in names] == column_values(list(names))(SimpleNamespace(**r.DEFAULTS))
     assert {field.name for field in Score._meta.fields} == {"id", "session", "player", *r.SEAT_FIELDS}
 
 

@@ -69,7 +69,7 @@ def test_a_play_logged_again_under_its_expansion_counts_once(load, title, base, 
         report = load(bgg(play_of(2, title, 2, *extra, inside=EXPANSION), play_of(1, "Azul", 1, *base)))
         assert f"row 1: It logs the expansion “{title}”" in report
     [session] = sessions()
-    assert (session.game[0], session.notes, session.seats[0].score) == ("Azul", f"+ {title}", 10)
+    assert (session.game[0], session.expansions, session.seats[0].score) == ("Azul", (title,), 10)
     assert ratings()["Ann"] == 1016
 
 

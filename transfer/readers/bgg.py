@@ -11,6 +11,7 @@ from defusedxml import ElementTree
 from core.messages import Phrase, Refusal, gettext_noop
 from core.names import name_key
 from matches import records as r
+from matches.fields import AND
 from transfer.readers import cells, trackers
 from transfer.readers.plays import Options, Play, Reading, Remark, check_count, told_apart
 
@@ -72,7 +73,7 @@ def read(reading: Reading, pages: list[Page], options: Options) -> None:
 
 
 def _without_echoes(reading: Reading, plays: list[Play], expansions: list[Play]) -> list[Play]:
-    """People log one game under its own name, and again under each expansion. Those go to the first one's notes."""
+    """People log one game under its own name, and again under each expansion. Those become its expansions."""
 
     def table(play: Play) -> Hashable:
         return play.source, play.record.played_at, frozenset(play.record.players)
@@ -90,7 +91,8 @@ def _without_echoes(reading: Reading, plays: list[Play], expansions: list[Play])
                 echoes.add(id(play))
                 if _results(record) > _results(base.record):
                     base.record.seats = record.seats
-                trackers.add_notes(base.record, f"+ {name}", record.notes * (record.notes not in base.record.notes))
+                trackers.add_expansions(base.record, name)
+                trackers.add_notes(base.record, record.notes * (record.notes not in base.record.notes))
                 text = gettext_noop("It logs the expansion “%(name)s” for a play of “%(game)s”, which counts once.")
                 reading.skipped.append(Remark(play.file, play.row, Phrase(text, {"name": name, "game": title})))
                 break
@@ -157,7 +159,10 @@ def _record(reading: Reading, row: int, entry: Element, people: People, options:
     seats = []
     for seat, player in zip(listed, people.at(listed)):
         role, outcome = r.GUEST if player is None else r.PLAYER, r.WIN if _is(seat, "win") else r.LOSS
-        seats.append((r.build_seat({"player": player, "role": role, "outcome": outcome}), _get(seat, "score")))
+        values = {"player": player, "role": role, "outcome": outcome, "first": _get(seat, "startposition") == "1"}
+        if colour := _get(seat, "color"):
+            values["played_as"] = AND.join(trackers.names(colour))
+        seats.append((r.build_seat(values), _get(seat, "score")))
     record = trackers.record_of(reading, game, _get(entry, "date"), seats, options)
     record.status = r.UNFINISHED if _is(entry, "incomplete") else r.FINISHED
     record.friendly = _is(entry, "nowinstats")

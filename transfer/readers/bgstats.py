@@ -6,8 +6,9 @@ from typing import Any
 
 from core.messages import Refusal, gettext_noop
 from matches import records as r
+from matches.fields import AND
 from matches.results import GameRules
-from transfer.readers import cells, trackers
+from transfer.readers import cells, scoresheets, trackers
 from transfer.readers.plays import Options, Play, Reading, check_count, told_apart
 
 Entry = dict[str, Any]
@@ -19,7 +20,8 @@ _KEPT = {
     *("games", "players", "plays", "locations", "id", "uuid", "name", "bggId", "metaData", "isAnonymous"),
     *("cooperative", "highestWins", "noPoints", "playDate", "gameRefId", "playerScores", "ignored", "usesTeams"),
     *("scoringSetting", "durationMin", "locationRefId", "comments", "expansionPlays"),
-    *("playerRefId", "score", "winner", "rank", "team", "userInfo", "meRefId"),
+    *("playerRefId", "score", "winner", "rank", "team", "userInfo", "meRefId", "role", "startPlayer", "board"),
+    *("scoresheet", "minPlayerCount", "maxPlayerCount", "minPlayTime", "maxPlayTime"),
 }
 
 
@@ -41,6 +43,12 @@ def read(reading: Reading, text: str, options: Options) -> None:
         with trackers.skipping(reading, row):
             plays.append(backup.play(row, entry))
         entry.clear()
+    if rows := backup.unsummed:
+        text = gettext_noop(
+            "Plays whose score sheet does not add up, so that only the scores are kept: %(count)s (row %(rows)s)."
+        )
+        listed = ", ".join(map(str, rows[:10])) + "…" * (len(rows) > 10)
+        reading.notices.append(reading.remark(0, text, count=len(rows), rows=listed))
     reading.add(plays)
 
 
@@ -58,14 +66,18 @@ class Backup:
         self.names = dict(zip(named, told_apart(_text(self.players[key], "name") for key in named)))
         self.seated: dict[str, tuple[int | None, str]] = {}
         self.titles: dict[str, int] = {}
+        self.unsummed: list[int] = []  # The plays whose score sheets are left out.
 
     def play(self, row: int, entry: Entry) -> Play:
         if (title := self.titles.get(key := _text(entry, "gameRefId"))) is None:
             game = self.games.get(key, {})
-            title = trackers.title_of(self.reading, _text(game, "name"), _text(game, "bggId"), _rules(game))
+            title = trackers.title_of(
+                self.reading, _text(game, "name"), _text(game, "bggId"), _rules(game), **_facts(game)
+            )
             self.titles[key] = title
         teams = _flag(entry, "usesTeams")
-        seats = [(self._seat(seat, teams), _text(seat, "score")) for seat in _entries(entry, "playerScores")]
+        listed = _entries(entry, "playerScores")
+        seats = [(self._seat(seat, teams), _text(seat, "score")) for seat in listed]
         record = trackers.record_of(self.reading, title, _text(entry, "playDate"), seats, self.options)
 
         setting = _whole(entry, "scoringSetting")
@@ -78,11 +90,15 @@ class Backup:
             text = gettext_noop("Its scoring setting (%(number)s) is unknown, so it counts as a friendly session.")
             self.reading.notices.append(self.reading.remark(row, text, number=setting))
         extras = (self.games.get(_text(extra, "gameRefId"), {}) for extra in _entries(entry, "expansionPlays"))
+        trackers.add_expansions(record, *(_text(extra, "name") for extra in extras))
+        record.variant = AND.join(trackers.names(_text(entry, "board")))
+        sheet = entry.get("scoresheet")
+        if sheet and not scoresheets.add_parts(record, sheet, [seat.get("metaData") for seat in listed]):
+            self.unsummed.append(row)
         trackers.describe(
             record,
             _text(self.locations.get(_text(entry, "locationRefId"), {}), "name"),
             _text(entry, "durationMin"),
-            *(f"+ {_text(extra, 'name')}" for extra in extras if extra),
             _text(entry, "comments") if self.options.comments else "",
         )
         ids = (("bgstats", _text(entry, "uuid").lower()[:50]), ("bgg", _whole(entry, "bggId")))
@@ -98,7 +114,10 @@ class Backup:
         place = (max(_whole(entry, "rank"), 0) or None) if entry.get("rank") else None
         outcome = r.WIN if _flag(entry, "winner") else r.LOSS
         team = _text(entry, "team")[: r.MAX_TEAM] if teams else ""
-        return r.build_seat({"player": player, "role": role, "place": place, "outcome": outcome, "team": team})
+        seat = r.build_seat({"player": player, "role": role, "place": place, "outcome": outcome, "team": team})
+        seat.first = _flag(entry, "startPlayer")
+        seat.played_as = AND.join(trackers.names(_text(entry, "role"))) if entry.get("role") else ""
+        return seat
 
     def _person(self, key: str) -> tuple[int | None, str]:
         if (player := self.players.get(key)) is None:
@@ -119,6 +138,16 @@ def _rules(game: Entry) -> GameRules | None:
     highest = game.get("highestWins") is None or _flag(game, "highestWins")
     scoring = r.OUTCOME if _flag(game, "noPoints") else r.HIGHEST if highest else r.LOWEST
     return GameRules(r.COOPERATIVE if _flag(game, "cooperative") else r.COMPETITIVE, scoring)
+
+
+def _facts(game: Entry) -> dict[str, str]:
+    """Of a range of times, the longer: “an hour” should not run over."""
+    minutes = _text(game, "maxPlayTime").lstrip("0") or _text(game, "minPlayTime")
+    return {
+        "min_players": _text(game, "minPlayerCount"),
+        "max_players": _text(game, "maxPlayerCount"),
+        "minutes": minutes,
+    }
 
 
 def _role(entry: Entry) -> str:

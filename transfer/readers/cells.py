@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from core.messages import Refusal, gettext_noop
 from core.names import tidy
 from matches import records as r
-from matches.fields import Choice, Flag, parse_score
+from matches.fields import Choice, Field, Flag, parse_score, parse_whole
 from transfer.readers.dates import looks_like_date
 
 MARKS = {
@@ -194,23 +194,31 @@ def minutes(text: str) -> int | None:
     return None
 
 
+def whole(text: str) -> int | None:
+    """0 is unknown."""
+    return None if text in NOTHING else parse_whole(text.removesuffix(".0")) or None
+
+
 _LENIENT: dict[str, Callable[[str], Any]] = {
     "place": place,
     "outcome": outcome,
     "duration": minutes,
+    "minutes": minutes,
+    **dict.fromkeys(("min_players", "max_players", "bgg_id"), whole),
     "weight": score,
+    "first": lambda text: number == 1 if (number := as_place(text)) else flag(text),  # It may hold the turn order.
     "location": lambda text: tidy(plain(text)),
 }
 """The fields that sheets spell in more ways than the logging form takes."""
 
 
-def values(texts: dict[str, str]) -> dict[str, Any]:
-    """What these cells say for the fields of a record that they are named by. An empty one says nothing."""
-    return {name: value for name, text in texts.items() if text and (value := _value(name, text)) not in (None, "")}
+def values(texts: dict[str, str], fields: Mapping[str, Field] = r.FIELDS) -> dict[str, Any]:
+    """What these cells say for the fields that they are named by. An empty one says nothing."""
+    found = ((name, _value(name, fields[name], text)) for name, text in texts.items() if text)
+    return {name: value for name, value in found if value not in (None, "")}
 
 
-def _value(name: str, text: str) -> Any:
-    field = r.FIELDS[name]
+def _value(name: str, field: Field, text: str) -> Any:
     if name in _LENIENT:
         return _LENIENT[name](text)
     if isinstance(field, Choice):

@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from core.messages import Phrase, gettext_noop
 from matches import records as r
+from matches.facts import FACTS
 
 Rows = list[list[str]]
 
@@ -40,6 +41,10 @@ ROLES = {
     "game_rated": gettext_noop("Is the game rated?"),
 }
 ROLES |= {name: each.label for name, each in r.FIELDS.items() if name not in ROLES}
+FACT_ROLES = {"game_weight" if name == "weight" else name: name for name in FACTS}
+"""The role of each fact of a game. `weight` is the session's."""
+
+ROLES |= {role: FACTS[name].label for role, name in FACT_ROLES.items()} | {"brought_by": gettext_noop("Brought by")}
 OF_A_SIDE = ("player", *r.SEAT_FIELDS)
 """These roles can name their side, as in `score:2`."""
 

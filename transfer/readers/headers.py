@@ -139,6 +139,11 @@ def owned(header: str) -> tuple[str, str]:
     return "", ""
 
 
+def begins_with(header: str, name: str) -> bool:
+    """As “Ann's faction” does with Ann."""
+    return _words(header)[: len(_words(name))] == _words(name)
+
+
 def is_common(header: str) -> bool:
     """Whether it has a word or a sign that is more likely a thing's than a person's."""
     numbered = re.search("[0-9]", header) and meaning(header).role != "player"

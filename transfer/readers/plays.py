@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, time, tzinfo
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.messages import Phrase, Refusal, gettext_noop
 from core.names import name_key, tidy
@@ -97,6 +97,7 @@ class Reading:
     plays: list[Play] = field(default_factory=list)
     people: list[Name] = field(default_factory=list)
     titles: list[Name] = field(default_factory=list)
+    facts: dict[int, dict[str, Any]] = field(default_factory=dict)  # By a title's position: its FACTS and `brought_by`.
     problems: list[Remark] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)  # One for each play that cannot be a session.

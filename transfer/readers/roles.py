@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from core.messages import gettext_noop
 from core.names import name_key
-from transfer.readers import cells, frames, headers, player_columns
+from transfer.readers import cells, detail_columns, frames, headers, player_columns
 from transfer.readers.columns import ROLES, Column, Rows, Table, having
 from transfer.readers.dates import looks_like_date, parse_date
 from transfer.readers.plays import Options
@@ -32,6 +32,8 @@ def propose(file: str, rows: Rows, options: Options) -> Table:
             _propose_roles(table.columns[:width], body)
         if table.layout and _has_results(table) and _stands_apart(table, width, body):
             break
+    if not options.only_named_columns:
+        detail_columns.propose(table, width)
     for column in table.columns:
         column.role = column.role or "ignore"
     return table

@@ -16,6 +16,7 @@ from transfer.readers.questions import NO_GUESTS
 
 _SAME = gettext_noop("These columns seem to hold the same thing: %(headers)s. Which one counts?")
 _WHOSE = gettext_noop("Whose results are in these columns: %(headers)s?")
+DETAILS = ("played_as", "first", "parts")
 _X_IS_A_DRAW = dict.fromkeys("xX", "draw")
 _NAME_AND_SCORE = re.compile(r"(.*?[^\s:(=])[\s:(=]+(-?[0-9][0-9.]*)\)?")
 
@@ -63,6 +64,10 @@ def chairs_of(table: Table) -> list[Chair]:
         for chair in chairs:
             own = (each for each in table.having("place", "outcome") if digest(each.owner) == digest(chair.owner))
             chair.parts |= {column.role: column.index for column in own}
+        for column in table.having(*DETAILS):
+            if not (named := [chair for chair in chairs if headers.begins_with(column.header, chair.owner)]):
+                raise Unclear(_WHOSE, [column])
+            max(named, key=lambda chair: len(chair.owner)).parts[column.role] = column.index
         return chairs
     chairs = _sides(table)
     by_seat = {chair.seat: chair for chair in chairs}
@@ -83,7 +88,9 @@ def chairs_of(table: Table) -> list[Chair]:
             chair.parts[role] = column.index
     if table.having("result") and table.having("player") and len(chairs) != 2:
         raise Unclear(_WHOSE, table.having("result"))
-    if table.having("player") and not (table.lists or table.having("score", "place", "outcome", "winner", "result")):
+    if table.having("player") and not (
+        table.lists or table.having("score", "place", "outcome", "winner", "result", "parts")
+    ):
         raise Unclear(gettext_noop("Which column holds the scores or places? There are: %(headers)s."), table.columns)
     return chairs
 
@@ -124,6 +131,8 @@ class Seating:
         sides: list[Side] = []
         for chair in self.chairs:
             given = {role: row[index] for role, index in chair.parts.items() if row[index]}
+            if not self.own and given.get("played_as") in cells.NOTHING:
+                del given["played_as"]
             names = self._names(chair, row, given)
             together = len(chair.names) > 1 or self.options.names_in_a_cell == "team"
             rank = self._rank(chair, before + len(sides) + 1, row)
@@ -141,7 +150,8 @@ class Seating:
         texts = [text for text in texts if text and (self.own or text not in cells.NOTHING)]
         if chair.role == "results":
             return [chair.owner] * len(texts)
-        if not texts and (result := next((t for t in given.values() if not cells.says_no(t) and t != r.PLAYER), "")):
+        results = (text for role, text in given.items() if role not in DETAILS and text != r.PLAYER)
+        if not texts and (result := next((text for text in results if not cells.says_no(text)), "")):
             raise Refusal(gettext_noop("The result “%(text)s” has no player's name."), text=result[:40])
         if len(texts) == 2 and digest(texts[0]) == digest(texts[1]) not in self.guests:
             return texts[:1]  # One player in both seats of a side.

@@ -7,9 +7,10 @@ from datetime import date, datetime
 from core.messages import Refusal, gettext_noop
 from core.names import name_key
 from matches import records as r
+from matches.facts import FACTS, check_facts
 from matches.results import GameRules
 from transfer.readers import cells, frames, grouping, questions, roles
-from transfer.readers.columns import Rows, Table, row_key
+from transfer.readers.columns import FACT_ROLES, Rows, Table, row_key
 from transfer.readers.grouping import Line
 from transfer.readers.plays import Options, Play, Reading, check_count, check_seats, digest, in_zone
 from transfer.readers.seats import Seating, Side, Unclear, chairs_of
@@ -101,6 +102,7 @@ class Sheet:
         # With nothing else to tell who won, the score cells may hold places or outcomes.
         self.scores_only = not table.having("place", "outcome", "winner", "finisher", "result")
         self.scored = questions.games_of_scores(reading, groups, where, options) if self.scores_only else set()
+        self.states_facts = self.at.keys() & {*FACT_ROLES, "brought_by"}
         self.provisional = any(question.option in OF_THE_PLAN for question in reading.questions)
 
     def play(self, group: list[Line], moment: date | datetime | Refusal) -> Play | None:
@@ -152,6 +154,17 @@ class Sheet:
             rules = GameRules(scoring=scoring)
         details = {name: cell(name) for name in r.DETAILS if name in self.at and name != "notes"}
         game = self.reading.title(line.game or self.options.game or "?", rules)
+        if self.states_facts and game not in self.reading.facts:
+            self._note_facts(game, {role: cell(role) for role in self.states_facts})
         return r.build(
             cells.values(details) | {"game": game, "played_at": in_zone(moment, self.options.zone), "seats": []}
         )
+
+    def _note_facts(self, game: int, texts: dict[str, str]) -> None:
+        """Those in the first row that has any."""
+        facts = cells.values({name: texts.get(role, "") for role, name in FACT_ROLES.items()}, FACTS)
+        check_facts(facts)
+        if bringer := cells.plain(texts.get("brought_by", "")):
+            facts["brought_by"] = bringer
+        if facts:
+            self.reading.facts[game] = facts

@@ -5,12 +5,16 @@ Their owner cannot mend such a file by hand, so a play that cannot be a session 
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
+from typing import Any
 
 from core.messages import Refusal, gettext_noop
+from core.names import MAX_NAME, name_key, tidy
 from matches import records as r
-from matches.results import GameRules
+from matches.facts import FACTS, check_facts
+from matches.fields import AND, MAX_JOINED
+from matches.results import GameRules, has_one_starter
 from transfer.readers import cells
 from transfer.readers.dates import parse_date
 from transfer.readers.plays import Options, Reading, check_seats, in_zone
@@ -28,7 +32,7 @@ def skipping(reading: Reading, row: int) -> Iterator[None]:
         reading.skipped.append(reading.remark(row, refusal.phrase.text, **refusal.phrase.values))
 
 
-def title_of(reading: Reading, name: str, bgg_id: str, rules: GameRules | None = None) -> int:
+def title_of(reading: Reading, name: str, bgg_id: str, rules: GameRules | None = None, **facts: str) -> int:
     """Games that share a name but not their id on BoardGameGeek are told apart by a suffix."""
     if not name:
         raise Refusal(gettext_noop("Its game is missing from the file."))
@@ -37,7 +41,31 @@ def title_of(reading: Reading, name: str, bgg_id: str, rules: GameRules | None =
     position = next(each for each in positions if not handle or reading.titles[each].handle in ("", handle))
     if handle and not reading.titles[position].handle:
         reading.titles[position] = reading.titles[position]._replace(handle=handle)
+    if position not in reading.facts:
+        reading.facts[position] = _known(facts | {"bgg_id": bgg_id})
     return position
+
+
+def _known(texts: dict[str, str]) -> dict[str, Any]:
+    """0 is unknown, and so is what cannot be."""
+    facts = {}
+    for name, text in texts.items():
+        with suppress(Refusal):
+            check_facts({name: (value := FACTS[name].parse(text))})
+            facts[name] = value
+    if facts.get("min_players", 1) > facts.get("max_players", r.MAX_SEATS):
+        del facts["max_players"]
+    return facts
+
+
+def names(*texts: str, most: int = MAX_JOINED) -> list[str]:
+    """As many as can be stored of the names in these texts."""
+    found = (tidy(_CONTROL.sub(" ", name))[:MAX_NAME].strip() for text in texts for name in text.split(AND))
+    return list({name_key(name): name for name in found if name}.values())[:most]
+
+
+def add_expansions(record: r.Record, *titles: str) -> None:
+    record.expansions = tuple(names(*record.expansions, *titles, most=r.MAX_EXPANSIONS))
 
 
 def record_of(reading: Reading, game: int, when: str, seats: list[tuple[r.Seat, str]], options: Options) -> r.Record:
@@ -51,6 +79,9 @@ def record_of(reading: Reading, game: int, when: str, seats: list[tuple[r.Seat, 
     if not (moment := moment or parse_date(options.date, options.date_order or "dmy")):
         raise Refusal(gettext_noop("“%(text)s” is not a date. Write it like 2024-03-18."), text=when[:40])
     record = r.Record(game, in_zone(moment, options.zone), [seat for seat, _ in seats])
+    if not has_one_starter(record):
+        for seat in record.seats:
+            seat.first = False
     texts = [text for _, text in seats]
     if (scores := _scores(texts)) is None:
         # Notes name nobody, so that anonymizing a player leaves no trace. The texts are in the order of the seats.

@@ -217,7 +217,7 @@ def test_winners_and_upsets(plays, ann, as_ann):
 
 
 def test_wins_and_leaders(plays, ann, as_ann):
-    leaders = {each.name: leader for each, _, leader in as_ann.get("/games/").context["rows"]}
+    leaders = {each.game.name: leader for each, leader in as_ann.get("/games/").context["rows"]}
     for title in ("", "Azul", "Hearts", "Uno", "Chess"):
         own = [play for play in plays if play.rated and title in ("", play.game)]
         wins = Counter(name for play in own for side in play.sides if side.outcome == "win" for name in side.names)

@@ -1,0 +1,144 @@
+"""What a game's details tell: wins by faction and by going first, and the figures of its score pad."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from math import sqrt
+from statistics import NormalDist, fmean
+from typing import Any
+
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, Sum, Value
+
+from matches import records as r
+from matches.models import Game, Score
+from matches.pads import PAD
+from players.models import Player
+from ratings.details import ROUNDS, WENT_FIRST
+from ratings.models import Category, Pick, Result
+from ratings.stats import Feat
+
+FEWEST_PLAYS = 10
+"""Below this, there is no verdict."""
+
+FALSE_ALARMS = 0.05
+"""How often luck alone may give any line of a table a verdict."""
+
+MOST_LINES = 50
+
+
+@dataclass
+class PickLine:
+    name: str
+    plays: int
+    wins: int
+    expected: float | None  # By chance.
+    variance: float
+    verdict: str = ""  # "few", "even", "above" or "below". Empty where nobody competes.
+
+
+@dataclass
+class CategoryLine:
+    name: str
+    mean: float
+    best: float
+    sessions: int = 0  # In which anyone scored it.
+    lead: float | None = None  # Its part in the winners' mean lead.
+    record: Feat | None = None
+    lead_share: float = 0  # Of the largest, for a bar.
+
+
+def pick_lines(game: int, player: int | None = None) -> list[PickLine]:
+    """Going first, then the most played. A player's own get no verdict, since their skill is in every line."""
+    picks = Pick.objects.filter(game=game)
+    share: Any = F("share")
+    if player:
+        picks, share = picks.filter(player=player), Value(1.0)
+    rows = picks.values_list("name").annotate(
+        plays=Sum(share),
+        wins=Sum(share, filter=Q(won=True), default=0),
+        expected=Sum(share * F("chance")),
+        variance=Sum(share * F("chance") * (1 - F("chance")), default=0),
+    )
+    lines = [PickLine(name, round(plays), round(wins), *chance) for name, plays, wins, *chance in rows]
+    lines.sort(key=lambda line: (line.name != WENT_FIRST, -line.plays, line.name))
+    judged = [line for line in lines if line.plays >= FEWEST_PLAYS]
+    bar = NormalDist().inv_cdf(1 - FALSE_ALARMS / 2 / max(len(judged), 1))
+    for line in lines:
+        if line.expected is not None and not player:
+            gap = line.wins - line.expected
+            clear = abs(gap) - 0.5 > bar * sqrt(line.variance)  # Wins come in whole numbers.
+            line.verdict = (
+                "few" if line.plays < FEWEST_PLAYS else "even" if not clear else "above" if gap > 0 else "below"
+            )
+    return lines[:MOST_LINES]
+
+
+def category_lines(game: Game) -> list[CategoryLine]:
+    """In the order of the game's pad, and then those that it no longer has."""
+    figures = {"mean": Sum("total") / Sum("cells"), "least": Min("low"), "most": Max("high"), "sessions": Count("*")}
+    leads = {"gained": Sum("lead", default=0), "decided": Count("lead", filter=Q(number=0))}  # Each session has a 0.
+    grouped = Category.objects.filter(game=game.pk).values("name").annotate(**figures, **leads)
+    rows: list[Any] = list(grouped.values_list("name", *figures, *leads, named=True))
+    decided = len(rows) > 1 and sum(row.decided for row in rows)
+    order = {label.casefold(): number for number, label in enumerate([ROUNDS, *PAD.texts(game.pad)])}
+    rows.sort(key=lambda row: (order.get(row.name.casefold(), len(order)), -row.sessions, row.name))
+    lines = [CategoryLine(row.name, row.mean, _best(game, row.least, row.most), row.sessions) for row in rows]
+    sign = -1 if game.scoring == r.LOWEST else 1
+    largest = max((sign * row.gained for row in rows), default=0)
+    for line, row in zip(lines, rows) if decided else ():
+        line.lead = sign * row.gained / decided
+        line.lead_share = max(sign * row.gained, 0) / largest if largest > 0 else 0
+    return lines[:MOST_LINES]
+
+
+def _best(game: Game, low: float, high: float) -> float:
+    """For a category that only subtracts, the most that it took."""
+    return low if game.scoring == r.LOWEST or high <= 0 else high
+
+
+def add_records(game: Game, lines: list[CategoryLine]) -> None:
+    """Of equal ones, the earliest."""
+    wanted = Q(game__in=[])
+    for line in lines:
+        wanted |= Q(game=game.pk, name=line.name) & (Q(low=line.best) | Q(high=line.best))
+    rows = Category.objects.filter(wanted).values_list("at", "session", "name", "points")
+    first = {name: (at, session, _cells(points)) for at, session, name, points in _earliest(rows)}
+    names = Player.names({player for *_, cells in first.values() for player, _ in cells})
+    for line in lines:
+        if line.name in first:
+            at, session, cells = first[line.name]
+            makers = dict.fromkeys(names.get(player, "") for player, points in cells if points == line.best)
+            line.record = Feat(line.best, at, session, list(makers))
+
+
+def _earliest(rows: Any) -> list[Any]:
+    return list({row[2]: row for row in sorted(rows, reverse=True)}.values())
+
+
+def _cells(points: str) -> list[tuple[int, float]]:
+    return [(int(player), float(value)) for player, value in (cell.split(":") for cell in points.split())]
+
+
+def own_category_lines(game: Game, player: int) -> list[tuple[CategoryLine, CategoryLine]]:
+    """A player's line beside the club's, for each category that they have scored in."""
+    sessions = Result.objects.filter(player=player, game=game.pk).values("session")
+    own: dict[str, list[float]] = defaultdict(list)
+    mark = f"{player}:"
+    for name, points in Category.objects.filter(session__in=sessions).values_list("name", "points"):
+        own[name] += [float(cell[len(mark) :]) for cell in points.split() if cell.startswith(mark)]
+    return [
+        (CategoryLine(line.name, fmean(values), _best(game, min(values), max(values))), line)
+        for line in (category_lines(game) if own else ())
+        if (values := own[line.name])
+    ]
+
+
+def games_in_detail(player: int) -> set[int]:
+    """Those in which the player has played as something, gone first, or been scored on a pad."""
+    padded = Score.objects.filter(player=player).exclude(parts="").values_list("session__game", flat=True)
+    return {*Pick.objects.filter(player=player).values_list("game", flat=True).distinct(), *padded.distinct()}
+
+
+def games_with_starters() -> set[int]:
+    """Those whose sessions have said who went first."""
+    said = Pick.objects.filter(game=OuterRef("pk"), name=WENT_FIRST)
+    return set(Game.objects.filter(Exists(said)).values_list("pk", flat=True))
