@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -146,7 +147,7 @@ class Parts(Several):
     """What a score is made of."""
 
     def clean(self, value: Breakdown) -> Breakdown:
-        return tuple((tidy(label), points) for label, points in value)
+        return tuple((sys.intern(tidy(label)), points) for label, points in value)
 
     def check(self, value: Breakdown, path: str) -> None:
         super().check(value, path)

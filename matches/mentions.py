@@ -6,19 +6,26 @@ from typing import Any
 from core.changelog import rewrite
 from core.messages import gettext_noop
 from core.models import Entry
+from core.queries import chunks
 from core.redaction import Redaction, distinct
 from matches import records as r
 from matches.models import Game, Term, columns_of, each_record
 from matches.pads import PAD
 from matches.store import overwrite_all
+from matches.terms import sessions_using
 
 
 def revise_sessions(redaction: Redaction, **_: Any) -> None:
     mentioning: set[int] = set()
     for name, field in r.TEXTS.items():
-        for pk, column in columns_of(name).exclude(**{name: ""}).iterator():
-            if any(map(redaction.mentions, field.texts(field.load(column)))):
-                mentioning.add(pk)
+        if name == "parts":  # Hardly two are alike, so they are found by their categories.
+            for game, label in Term.objects.filter(field=name).values_list("game", "name"):
+                mentioning.update(sessions_using(game, name, label) if redaction.mentions(label) else ())
+            continue
+        columns = columns_of(name).exclude(**{name: ""}).values_list(name, flat=True).distinct()
+        found = (column for column in columns if any(map(redaction.mentions, field.texts(field.load(column)))))
+        for some in chunks(found, 500):
+            mentioning.update(pk for pk, _ in columns_of(name).filter(**{f"{name}__in": some}))
     changes = {}
     for pk, record in each_record(sorted(mentioning)):
         _revise(redaction, state := record.to_json(), pk)
@@ -33,9 +40,10 @@ def revise_games(redaction: Redaction, **_: Any) -> None:
     redaction.revise_column(gettext_noop("Game"), Game.objects.all(), "name")
     redaction.revise_column(r.FIELDS["parts"].label, Game.objects.all(), "pad", PAD.reworded)
     for name in r.TERM_FIELDS:
-        for term in Term.objects.filter(field=name):
-            if (revised := redaction.revise(r.FIELDS[name].label, term.name)) != term.name:
-                Term.objects.filter(pk=term.pk).update(name=revised)
+        terms = Term.objects.filter(field=name)
+        for text in list(terms.values_list("name", flat=True).distinct()):
+            if (revised := redaction.revise(r.FIELDS[name].label, text)) != text:
+                terms.filter(name=text).update(name=revised)
 
     def revise_rename(state: dict[str, Any]) -> None:
         state["name"] = redaction.revise(r.FIELDS[state["field"]].label, state["name"])

@@ -1,5 +1,6 @@
 """What a game's details tell: wins by faction and by going first, and the figures of its score pad."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from math import sqrt
@@ -9,7 +10,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, Sum, Value
 
 from matches import records as r
-from matches.models import Game, Score
+from matches.models import Game
 from matches.pads import PAD
 from players.models import Player
 from ratings.details import ROUNDS, WENT_FIRST
@@ -23,6 +24,7 @@ FALSE_ALARMS = 0.05
 """How often luck alone may give any line of a table a verdict."""
 
 MOST_LINES = 50
+_CELL = re.compile(r" ([0-9]+):(\S+)")
 
 
 @dataclass
@@ -100,42 +102,38 @@ def add_records(game: Game, lines: list[CategoryLine]) -> None:
     wanted = Q(game__in=[])
     for line in lines:
         wanted |= Q(game=game.pk, name=line.name) & (Q(low=line.best) | Q(high=line.best))
-    rows = Category.objects.filter(wanted).values_list("at", "session", "name", "points")
-    first = {name: (at, session, _cells(points)) for at, session, name, points in _earliest(rows)}
-    names = Player.names({player for *_, cells in first.values() for player, _ in cells})
+    moments = [at for _, at in Category.objects.filter(wanted).values_list("name").annotate(Min("at"))]
+    sessions = Result.objects.filter(at__in=moments).values_list("session", flat=True)
+    rows = Category.objects.filter(wanted, session__in=set(sessions))
+    first = {row.name: (row.at, row.session, _CELL.findall(row.points)) for row in rows.latest_first()}
+    names = Player.names({int(player) for *_, cells in first.values() for player, _ in cells})
     for line in lines:
         if line.name in first:
             at, session, cells = first[line.name]
-            makers = dict.fromkeys(names.get(player, "") for player, points in cells if points == line.best)
+            makers = dict.fromkeys(names.get(int(player), "") for player, points in cells if float(points) == line.best)
             line.record = Feat(line.best, at, session, list(makers))
-
-
-def _earliest(rows: Any) -> list[Any]:
-    return list({row[2]: row for row in sorted(rows, reverse=True)}.values())
-
-
-def _cells(points: str) -> list[tuple[int, float]]:
-    return [(int(player), float(value)) for player, value in (cell.split(":") for cell in points.split())]
 
 
 def own_category_lines(game: Game, player: int) -> list[tuple[CategoryLine, CategoryLine]]:
     """A player's line beside the club's, for each category that they have scored in."""
-    sessions = Result.objects.filter(player=player, game=game.pk).values("session")
-    own: dict[str, list[float]] = defaultdict(list)
-    mark = f"{player}:"
-    for name, points in Category.objects.filter(session__in=sessions).values_list("name", "points"):
-        own[name] += [float(cell[len(mark) :]) for cell in points.split() if cell.startswith(mark)]
+    rows, cells = Category.objects.filter(game=game.pk, points__contains=f" {player}:"), defaultdict(list)
+    for name, points in rows.values_list("name", "points"):
+        cells[name].append(points)
+    own = {name: list(map(float, re.findall(rf" {player}:(\S+)", "".join(each)))) for name, each in cells.items()}
     return [
         (CategoryLine(line.name, fmean(values), _best(game, min(values), max(values))), line)
         for line in (category_lines(game) if own else ())
-        if (values := own[line.name])
+        if (values := own.get(line.name))
     ]
 
 
 def games_in_detail(player: int) -> set[int]:
     """Those in which the player has played as something, gone first, or been scored on a pad."""
-    padded = Score.objects.filter(player=player).exclude(parts="").values_list("session__game", flat=True)
-    return {*Pick.objects.filter(player=player).values_list("game", flat=True).distinct(), *padded.distinct()}
+    picked = set(Pick.objects.filter(player=player).values_list("game", flat=True).distinct())
+    padded = Game.objects.filter(Exists(Category.objects.filter(game=OuterRef("pk")))).exclude(pk__in=picked)
+    cells = Category.objects.filter(session=OuterRef("session"), points__contains=f" {player}:")
+    others = Result.objects.filter(Exists(cells), player=player, game__in=list(padded.values_list("pk", flat=True)))
+    return picked | set(others.values_list("game", flat=True).distinct())
 
 
 def games_with_starters() -> set[int]:

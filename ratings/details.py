@@ -67,5 +67,5 @@ def _categories(record: r.Record, verdict: Verdict, game: GameRules) -> Iterator
                 sums[outcome == r.WIN].append(sum(own))
         if values := [points for _, points in cells]:
             lead = fmean(sums[True]) - fmean(sums[False]) if len(sums) == 2 else None
-            written = " ".join([f"{player}:{points!r}" for player, points in cells])
+            written = "".join([f" {player}:{points!r}" for player, points in cells])
             yield name, len(values), sum(values), min(values), max(values), lead, written

@@ -145,7 +145,7 @@ class Category(Derived):
     low = models.FloatField()
     high = models.FloatField()
     lead = models.FloatField(null=True)  # The winners' mean less that of the others, if there were both.
-    points = models.TextField()  # Each cell as `player:points`, separated by spaces.
+    points = models.TextField()  # Each cell as `player:points`, after a space.
 
 
 class State(Derived):

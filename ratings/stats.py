@@ -167,8 +167,9 @@ def _feats(scores: list[Any]) -> list[Feat]:
 
 def winning_scores(game: int) -> dict[str, float]:
     """The `low` quartile, `median` and `high` quartile of the winning scores, each once a session, if there are any."""
-    won: Any = Result.objects.filter(game=game, outcome=r.WIN, score__isnull=False).order_by("score")
-    if not (scores := [score for score, _ in dict.fromkeys(won.values_list("score", "session"))]):
+    won: Any = Result.objects.filter(game=game, outcome=r.WIN, score__isnull=False)
+    counted = won.values_list("score").annotate(Count("session", distinct=True)).order_by("score")
+    if not (scores := list(Counter(dict(counted)).elements())):
         return {}
     quartiles = quantiles(scores * 2 if len(scores) == 1 else scores, method="inclusive")
     return {name: round(value, 1) for name, value in zip(("low", "median", "high"), quartiles)}
