@@ -12,7 +12,8 @@ from tests.site_map import PAGE, SITE, furnish
 MISFITS = """() => {
   const found = [], root = document.documentElement, range = document.createRange();
   if (root.scrollWidth > root.clientWidth) found.push("scrolls sideways");
-  for (const element of document.querySelectorAll("body *:not(.sr, .sr *, .skip, svg *, math *, textarea, #pad-totals *)")) {
+  const clipped = ".sr, .sr *, .skip, svg *, math *, textarea, #pad-totals *";
+  for (const element of document.querySelectorAll(`body *:not(${clipped})`)) {
     if (!element.checkVisibility()) continue;
     const spills = element.scrollWidth > element.clientWidth || element.scrollHeight > element.clientHeight;
     if (element.matches("select") && spills) found.push(`clips its choice: ${element.name}`);

@@ -69,7 +69,7 @@ def test_lists_filter(as_ann):
     assert [count(), count(game=game().pk), count(player=player("C").pk), count(kind="cooperative")] == [8, 5, 3, 2]
     assert count(first="2024-03-05", last="2024-03-06", player=player("D").pk) == 1
     assert [row[0].game.name for row in as_ann.get("/games/?kind=cooperative").context["rows"]] == ["Pandemic"]
-    leader = as_ann.get("/games/").context["rows"][0][2]
+    leader = as_ann.get("/games/").context["rows"][0][1]
     assert leader.name == as_ann.get(f"/leaderboard/?game={game().pk}").context["page"][0].name
 
 
