@@ -17,6 +17,10 @@ def is_storable(text: str) -> bool:
     return not _UNSTORABLE.search(text)
 
 
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub(" ", text)
+
+
 def check_text(text: str, limit: int, field: str = "") -> None:
     if len(text) > limit:
         raise Refusal(gettext_noop("This is too long. The most characters allowed: %(limit)s."), field, limit=limit)

@@ -10,7 +10,7 @@ from core.messages import Refusal, gettext_noop
 from core.models import Club
 from core.moments import FIRST_DAY, day_end, moment
 from matches import records as r
-from matches.results import RESULT_FIELD, GameRules, given_results, has_one_starter, judge
+from matches.results import RESULT_FIELD, GameRules, given_results, has_rival_starters, judge
 
 
 def check_time(played_at: datetime, club: Club | None = None) -> None:
@@ -26,7 +26,7 @@ def check_time(played_at: datetime, club: Club | None = None) -> None:
 def check_record(record: r.Record, game: GameRules, names: Mapping[int, str], club: Club | None = None) -> None:
     """Raise a Refusal for the first fault. `names` are the players' names by id, for the messages."""
     check_values(record, names, club)
-    if not has_one_starter(record):
+    if has_rival_starters(record):
         last = max(number for number, seat in enumerate(record.seats) if seat.first)
         raise Refusal(gettext_noop("Only one player or team can go first."), f"seats.{last}.first")
     if any(seat.team or seat.tiebreak for seat in record.seats):

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from matches.records import Record, Seat, Values, counterparts
+from matches.results import has_rival_starters
 
 
 class Combined(NamedTuple):
@@ -38,12 +39,17 @@ def _merge(opened: Record, mine: Record, theirs: Record, mine_wins: bool) -> Rec
     order = own | other if _moved(own, was) and (mine_wins or not _moved(other, was)) else other | own
     # If both have put someone in one player's place, only the winner's newcomers are seated.
     replaced = was.keys() - own.keys() - other.keys() and own.keys() - was.keys() and other.keys() - was.keys()
-    seats = []
+    seats = {}
     for key in order:
         three: list[Any] = [was.get(key), own.get(key), other.get(key)]
-        if not replaced or key in was or key in (own if mine_wins else other):
-            seats.append(by_seat(*three) if all(three) else pick(*three))  # A seat is added or removed as a whole.
-    return Record.from_json(by_field(*(record.to_json() for record in versions)) | {"seats": filter(None, seats)})
+        kept = by_seat(*three) if all(three) else pick(*three)  # A seat is added or removed as a whole.
+        if kept and (not replaced or key in was or key in (own if mine_wins else other)):
+            seats[key] = kept
+    merged = Record.from_json(by_field(*(record.to_json() for record in versions)) | {"seats": seats.values()})
+    if has_rival_starters(merged):
+        for key, seat in zip(seats, merged.seats):
+            seat.first = (own if mine_wins else other).get(key, {}).get("first", False)
+    return merged
 
 
 def _keyed(seats: list[Seat], opened: list[Seat]) -> dict[Hashable, Values]:

@@ -45,6 +45,10 @@ class Field:
         """Text that `parse` reads back."""
         return digits(value) if isinstance(value, float) else str(value)
 
+    def typed(self, value: Any) -> str:
+        """The same, as an input shows it."""
+        return self.format(value)
+
     def describe(self, value: Any) -> str:
         """Text for people to read."""
         return self.format(value)
@@ -128,6 +132,9 @@ class Names(Several):
         if isinstance(listed, list) and all(isinstance(name, str) for name in listed):
             return tuple(listed)
         return tuple(re.split(f"[\n{AND}]", text))
+
+    def typed(self, value: tuple[str, ...]) -> str:
+        return "\n".join(value)
 
     def describe(self, value: tuple[str, ...]) -> str:
         return ", ".join(value)

@@ -11,7 +11,8 @@ from core.roster import save_named
 from core.writes import write_lock
 from matches.facts import check_facts, stated_facts
 from matches.models import Game, Session
-from matches.pads import PAD
+from matches.pads import PAD, pad_of
+from matches.records import Record
 from players.models import Member
 
 AT_HAND = Q(owned=True) | Q(brought_by__isnull=False)
@@ -33,6 +34,12 @@ def change_game(pk: int, actor: Member | None, /, **values: Any) -> Game:
         for name, value in values.items():
             setattr(game, name, value)
         return save_game(game, actor)
+
+
+def offer_pad(record: Record, actor: Member | None) -> None:
+    """Give a game that has no pad the one that this session was scored on, if any."""
+    if (pad := pad_of([record])) and not Game.objects.get(pk=record.game).has_pad:
+        change_game(record.game, actor, **pad)
 
 
 class Shelved(NamedTuple):

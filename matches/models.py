@@ -183,10 +183,10 @@ def _unpacked(values: list[Any], packed: list[tuple[int, Several]]) -> list[Any]
 
 def records_of(ids: Iterable[int]) -> dict[int, r.Record]:
     """The stored sessions with these ids, by id. One query, so no edit can land between a session and its seats."""
-    own = "pk", "game", "played_at", *r.DETAILS
+    own = "pk", "game", "played_at", *r.SESSION_FIELDS
     seat = [f"scores__{name}" for name in ("pk", "player", *r.SEAT_FIELDS)]
     rows = Session.objects.filter(pk__in=ids).order_by("pk", "scores__pk").values_list(*own, *seat)
-    found, of_session, of_seat = {}, _packed(r.DETAILS), _packed(("player", *r.SEAT_FIELDS))
+    found, of_session, of_seat = {}, _packed(r.SESSION_FIELDS), _packed(("player", *r.SEAT_FIELDS))
     for (pk, game, played_at, *details), joined in groupby(rows, itemgetter(slice(len(own)))):
         seats = [r.Seat(*_unpacked(values, of_seat)) for score, *values in (row[len(own) :] for row in joined) if score]
         found[pk] = r.Record(game, played_at, seats, *_unpacked(details, of_session))

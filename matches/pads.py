@@ -7,18 +7,19 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from core.messages import gettext_noop
+from core.messages import Refusal, gettext_noop
 from core.names import name_key, tidy
 from matches import records as r
 from matches.fields import Parts, Text
 
 MAX_CATEGORIES = 40
 RECENT_SEATS = 20
+_ROUNDS = frozenset(str(number) for number in range(1, r.MAX_PARTS + 1))
 _LINE = re.compile(r"([-−–+]?) ?(.*)")
 
 
 def is_round(label: str) -> bool:
-    return label.isascii() and label.isdecimal()
+    return label in _ROUNDS
 
 
 def categories(pad: str) -> list[tuple[str, bool]]:
@@ -38,6 +39,9 @@ class Pad(Text):
 
     def check(self, value: str, path: str) -> None:
         _AS_PARTS.check(tuple((label, 0) for label in self.texts(value)), path)
+        for label in filter(is_round, self.texts(value)):
+            text = gettext_noop("“%(label)s” alone would be a round. Add a word to it, or use rounds.")
+            raise Refusal(text, path, label=label)
 
     def texts(self, value: str) -> list[str]:
         return [label for label, _ in categories(value)]

@@ -118,7 +118,7 @@ class Record:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            **{name: getattr(self, name) for name in DETAILS},
+            **{name: getattr(self, name) for name in SESSION_FIELDS},
             "game": self.game,
             "played_at": self.played_at.astimezone(UTC).isoformat(),
             "seats": [seat.to_json() for seat in self.seats],
@@ -128,7 +128,7 @@ class Record:
     def from_json(cls, data: Values) -> "Record":
         """A field that did not exist when it was written has its default."""
         seats = [Seat(seat["player"], **_only(SEAT_FIELDS, seat)) for seat in data["seats"]]
-        return cls(data["game"], datetime.fromisoformat(data["played_at"]), seats, **_only(DETAILS, data))
+        return cls(data["game"], datetime.fromisoformat(data["played_at"]), seats, **_only(SESSION_FIELDS, data))
 
 
 def _declared(part: type) -> dict[str, Field]:
@@ -136,9 +136,12 @@ def _declared(part: type) -> dict[str, Field]:
     return {name: field for name, hint in hints.items() for field in getattr(hint, "__metadata__", ())}
 
 
-SEAT_FIELDS, DETAILS = _declared(Seat), _declared(Record)
-FIELDS = SEAT_FIELDS | DETAILS
+SEAT_FIELDS, SESSION_FIELDS = _declared(Seat), _declared(Record)
+FIELDS = SEAT_FIELDS | SESSION_FIELDS
 TEXTS = {name: field for name, field in FIELDS.items() if isinstance(field, Text)}
+DETAILS = ("played_as", "first", "parts", "variant", "expansions")
+"""The fields that no rating depends on, and that an import may add to a stored session."""
+
 TERM_FIELDS = ("played_as", "variant", "expansions", "parts")
 """The fields whose names recur in a game's sessions. See `matches.terms`."""
 
@@ -147,7 +150,7 @@ DEFAULTS = asdict(Seat(None)) | asdict(Record(0, EPOCH, []))
 
 def stated(part: Seat | Record) -> dict[str, Any]:
     """The values of a seat, or of a session's details, that are not their defaults."""
-    names = SEAT_FIELDS if isinstance(part, Seat) else DETAILS
+    names = SEAT_FIELDS if isinstance(part, Seat) else SESSION_FIELDS
     return {name: value for name in names if (value := getattr(part, name)) != DEFAULTS[name]}
 
 
@@ -181,7 +184,7 @@ def build(values: Values, base: Record | None = None) -> Record:
     earlier = {now: base.seats[was] for now, was in counterparts(values["seats"], base.seats).items()} if base else {}
     seats = [build_seat(seat, earlier.get(number)) for number, seat in enumerate(values["seats"])]
     played_at = values.get("played_at") or (base.played_at if base else datetime.now(UTC))
-    return Record(values["game"], played_at, seats, **_laid_over(base, _only(DETAILS, values)))
+    return Record(values["game"], played_at, seats, **_laid_over(base, _only(SESSION_FIELDS, values)))
 
 
 def build_seat(values: Values, base: Seat | None = None) -> Seat:

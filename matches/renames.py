@@ -3,14 +3,14 @@
 from core.changelog import log
 from core.messages import Refusal, gettext_noop
 from core.models import Alias
-from core.names import check_name, check_text, name_key, tidy
+from core.names import check_name, name_key, tidy
 from core.writes import write_lock
 from matches import records as r
 from matches import terms
 from matches.fields import AND
 from matches.games import change_game
 from matches.models import Term, each_record
-from matches.pads import PAD, is_round
+from matches.pads import PAD
 from matches.store import overwrite_all
 from players.models import Member
 
@@ -23,14 +23,17 @@ def namesake(term: Term, name: str) -> str:
 
 def rename(term: Term, name: str, actor: Member | None) -> None:
     check_name(name)
-    if AND in name or (term.field == "parts" and is_round(name.strip())):
-        raise Refusal(gettext_noop("“%(name)s” cannot be one name here."), "name", name=name)
+    if AND in name:
+        raise Refusal(gettext_noop("“／” stands between two names, and cannot be in one."), "name")
+    if term.field == "parts":
+        PAD.check(tidy(name), "name")
+        if PAD.texts(tidy(name)) != [tidy(name)]:
+            raise Refusal(gettext_noop("Leave the sign out. The game's pad says whether a category subtracts."), "name")
     old = term.name
     with write_lock():
         kept = namesake(term, name)
         if (name := kept or tidy(name)) == old:
             return
-        check_text(name, r.TEXTS[term.field].limit, "name")
 
         def renamed(text: str) -> str:
             return name if name_key(text) == name_key(old) else text
@@ -41,7 +44,7 @@ def rename(term: Term, name: str, actor: Member | None) -> None:
             r.reword(record, term.field, renamed)
         overwrite_all(changes)
         term.game.terms.filter(field=term.field, name=old).update(name=name)
-        term.game.terms.get_or_create(field=term.field, name=name, digest=Alias.digest_of(name))
+        terms.remember(term.game_id, term.field, name, Alias.digest_of(name))
         if term.field == "parts":
             change_game(term.game_id, actor, pad=PAD.reworded(term.game.pad, renamed))
         before, after = ({"game": term.game_id, "field": term.field, "name": each} for each in (old, name))

@@ -111,9 +111,18 @@ def sides_of(seats: list[r.Seat]) -> list[Side]:
     return sides
 
 
-def has_one_starter(record: r.Record) -> bool:
-    """One side went first, or none is said to have."""
-    return len(sides_of([seat for seat in record.seats if seat.first])) < 2
+def has_rival_starters(record: r.Record) -> bool:
+    """Whether more than one side is said to have gone first."""
+    starters = [seat for seat in record.seats if seat.first]
+    return len(starters) > 1 and len(sides_of(starters)) > 1
+
+
+def clear_rival_starters(record: r.Record) -> bool:
+    """For where nobody can be asked which of them did. Returns whether there were any."""
+    if rivals := has_rival_starters(record):
+        for seat in record.seats:
+            seat.first = False
+    return rivals
 
 
 def given_results(side: Side, scoring: str) -> set[float]:

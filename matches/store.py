@@ -19,15 +19,13 @@ from core.signals import bulk_changed
 from core.writes import write_lock
 from matches import terms
 from matches.checks import check_record, check_time
-from matches.games import change_game
 from matches.models import Game, Notice, Receipt, Score, Session, column_values, records_of
-from matches.pads import pad_of
-from matches.records import DETAILS, SEAT_FIELDS, Record, build
+from matches.records import SEAT_FIELDS, SESSION_FIELDS, Record, build
 from players.models import Member, Player
 
 CORRECTION_TIME = timedelta(days=7)
 CHANGED_MEANWHILE = gettext_noop("Someone else has changed this session since you opened it.")
-_OWN = ("game_id", "played_at", *DETAILS)
+_OWN = ("game_id", "played_at", *SESSION_FIELDS)
 _session_values, _seat_values = column_values(("game", *_OWN[1:])), column_values(("player", *SEAT_FIELDS))
 
 
@@ -70,10 +68,8 @@ def give_receipt(member: Member, key: str, content: Any, session: Session) -> No
 
 def add_session(record: Record, actor: Member | None) -> Session:
     with write_lock():
-        game = _check(record, actor)
+        _check(record, actor)
         terms.adopt([record])
-        if not game.has_pad and (pad := pad_of([record])):
-            change_game(game.pk, actor, **pad)
         session = _filled(Session(logged_by=actor), record)
         session.save()
         _write_seats([session.pk], [record])
@@ -86,7 +82,7 @@ def add_sessions(records: Sequence[Record], actor: Member | None = None) -> list
     origin = [actor and actor.pk, timezone.now(), False]
     rows = (origin + values for values in map(_session_values, records))
     with write_lock():
-        terms.adopt(records, follow_renames=True)
+        terms.adopt(records, from_before=True)
         last = Session.objects.aggregate(last=Max("pk", default=0))["last"]
         insert_rows(Session, ("logged_by", "entered_at", "locked", *_OWN), rows)
         added: list[Any] = list(Session.objects.filter(pk__gt=last).order_by("pk").values_list("pk", named=True))
@@ -117,10 +113,10 @@ def change_session(
     return session
 
 
-def complete_sessions(changes: Mapping[int, tuple[Record, Record]], actor: Member | None) -> None:
-    """Add details to any number of sessions. It is in their history, but no result changes, so nobody is told."""
+def change_details(changes: Mapping[int, tuple[Record, Record]], actor: Member | None, action: str) -> None:
+    """Of any number of sessions. It is in their history, but no result changes, so nobody is told."""
     with write_lock():
-        terms.adopt([after for _, after in changes.values()], follow_renames=True)
+        terms.adopt([after for _, after in changes.values()], from_before=True)
         overwrite_all(changes)
         for some in chunks(changes.items(), 1000):
             Entry.objects.bulk_create(
@@ -128,7 +124,7 @@ def complete_sessions(changes: Mapping[int, tuple[Record, Record]], actor: Membe
                     actor=actor,
                     subject="session",
                     subject_id=pk,
-                    action="changed",
+                    action=action,
                     before=old.to_json(),
                     after=new.to_json(),
                 )
@@ -186,14 +182,18 @@ def may_restore(member: Member, deletion: Entry) -> bool:
     return deletion.actor_id == member.pk or may_correct(member, *_deleted_session(deletion))
 
 
+def as_before(entry: Entry, stored: Record | None) -> Record:
+    """A session as it was before this entry's edit. Fields newer than the entry stay."""
+    return build(entry.before | {"played_at": datetime.fromisoformat(entry.before["played_at"])}, stored)
+
+
 def revert(entry: Entry, actor: Member | None) -> None:
-    """Put a session back as it was before this entry's edit or deletion. Fields newer than the entry stay."""
+    """Put a session back as it was before this entry's edit or deletion."""
     with write_lock():
         entry.refresh_from_db()
         pk = entry.subject_id or 0
         if entry.action != "deleted":
-            old = entry.before | {"played_at": datetime.fromisoformat(entry.before["played_at"])}
-            terms.adopt([record := build(old, records_of([pk]).get(pk))], follow_renames=True)
+            terms.adopt([record := as_before(entry, records_of([pk]).get(pk))], from_before=True)
             change_session(pk, record, actor, action="reverted")
             return
         if Session.objects.filter(pk=pk).exists():
@@ -203,7 +203,7 @@ def revert(entry: Entry, actor: Member | None) -> None:
             raise PermissionDenied
         session, record = _deleted_session(deletion)
         _check(record, actor, record.weight)
-        terms.adopt([record], follow_renames=True)
+        terms.adopt([record], from_before=True)
         _filled(session, record).save(force_insert=True)
         _write_seats([pk], [record])
         _announce(session, actor, "restored", None, record)
@@ -220,7 +220,7 @@ def open_session(pk: int, actor: Member | None) -> tuple[Session, Record]:
     return session, record
 
 
-def _check(record: Record, actor: Member | None, old_weight: float = 1) -> Game:
+def _check(record: Record, actor: Member | None, old_weight: float = 1) -> None:
     game = Game.objects.filter(pk=record.game).first()
     names = Player.names(record.players)
     if game is None or names.keys() != set(record.players):
@@ -228,7 +228,6 @@ def _check(record: Record, actor: Member | None, old_weight: float = 1) -> Game:
     check_record(record, game.rules, names)
     if record.weight != old_weight and actor and not actor.is_organizer:
         raise Refusal(gettext_noop("Only an organizer can weight a session."), "weight")
-    return game
 
 
 def _filled(session: Session, record: Record) -> Session:

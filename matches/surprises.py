@@ -4,9 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from core.messages import Phrase, gettext_noop
+from core.names import name_key
 from matches import records as r
 from matches.models import Game, each_record
+from matches.pads import PAD
 from matches.results import RESULT_FIELD, UNRATED, GameRules, Verdict, judge
+from matches.terms import Speller
 from players.models import Player
 
 _NOT_RATED = gettext_noop("This will not be rated. %(reason)s")
@@ -56,6 +59,29 @@ def lost_parts(before: r.Record, after: r.Record) -> Surprise | None:
     text = gettext_noop("A new score no longer matches the score pad, so these lose their parts: %(names)s.")
     listed = ", ".join(names.get(seat.player or 0, "?") for seat in lost)
     return Surprise("parts", Phrase(text, {"names": listed})) if lost else None
+
+
+def points_off_pad(record: r.Record, pad: str) -> Surprise | None:
+    """In categories that the game has never had. Most likely they were typed while another game was chosen."""
+    if not (labels := _not_on(pad, r.labels_of(record.seats))):
+        return None
+    speller = Speller([record.game], from_before=False)
+    for label in labels:
+        speller.spell(record.game, "parts", label)
+    text = gettext_noop("These have points, and are not on this game's score pad: %(labels)s.")
+    listed = ", ".join(term.name for term in speller.new)
+    return Surprise("off_pad", Phrase(text, {"labels": listed})) if listed else None
+
+
+def lost_categories(before: str, after: str) -> Surprise | None:
+    text = gettext_noop("This takes these off the game's score pad, for everyone: %(labels)s.")
+    listed = ", ".join(_not_on(after, PAD.texts(before)))
+    return Surprise("less_pad", Phrase(text, {"labels": listed})) if listed else None
+
+
+def _not_on(pad: str, labels: list[str]) -> list[str]:
+    keys = set(map(name_key, PAD.texts(pad)))
+    return [label for label in labels if name_key(label) not in keys]
 
 
 def _winners(verdict: Verdict) -> list[bool]:

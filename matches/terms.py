@@ -4,7 +4,7 @@ Spellings that differ in case are one term, and a session is stored with the spe
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from django.db.models import QuerySet
@@ -13,8 +13,9 @@ from core.models import Alias
 from core.names import name_key
 from core.queries import chunks
 from matches import records as r
-from matches.models import Term, columns_of
-from matches.pads import is_round
+from matches.models import Game, Term, columns_of
+from matches.pads import PAD, is_round
+from players.anonymization import blanker
 
 Use = tuple[int, str, str]
 """A game, a field and a name."""
@@ -30,31 +31,57 @@ def _uses(record: r.Record) -> set[Use]:
     }
 
 
-def adopt(records: Sequence[r.Record], follow_renames: bool = False) -> None:
-    """Respell these records in place, and add their new terms. Hold the write lock.
+class Speller:
+    """Gives a name as its game spells it.
 
-    A file or an old version may be older than a rename, and follows it. What someone types today does not.
+    What comes `from_before`, out of a file or an old version, follows renames and leaves anonymized names out. What
+    someone types today does neither, but nobody types a category: a form that was opened before its rename offered it.
     """
-    detailed = [record for record in records if _uses(record)]
-    spellings, renamed, new = {}, {}, []
-    for games in chunks({record.game for record in detailed}, 900):
-        for term in Term.objects.filter(game__in=games).values_list("game", "field", "name", "digest", named=True):
-            spellings[term.game, term.field, name_key(term.name)] = term.name
-            renamed[term.game, term.field, term.digest] = term.name if follow_renames else ""
 
-    @cache
-    def spelled(game: int, field: str, name: str) -> str:
+    def __init__(self, games: Collection[int], from_before: bool) -> None:
+        self.spellings: dict[Use, str] = {}  # By the name's key.
+        self.renamed: dict[Use, str] = {}  # By its digest.
+        self.new: list[Term] = []
+        self.blanked = blanker() if from_before else str
+        self.spell = cache(self._spell)
+        stored = Term.objects.order_by("pk").values_list("game", "field", "name", "digest")
+        for game, field, name, digest in (row for some in chunks(games, 900) for row in stored.filter(game__in=some)):
+            self.spellings[game, field, name_key(name)] = name
+            if from_before or field == "parts":
+                self.renamed[game, field, digest] = name
+        padded = Game.objects.exclude(pad="").values_list("pk", "pad")
+        for game, pad in (row for some in chunks(games, 900) for row in padded.filter(pk__in=some)):
+            for label in PAD.texts(pad):
+                self.renamed.pop((game, "parts", Alias.digest_of(label)), None)
+
+    def respell(self, record: r.Record) -> None:
+        for field in r.TERM_FIELDS:
+            r.reword(record, field, partial(self.spell, record.game, field))
+
+    def _spell(self, game: int, field: str, name: str) -> str:
         if field == "parts" and is_round(name):
             return name
-        key, digest = (game, field, name_key(name)), Alias.digest_of(name)
-        if not (known := spellings.get(key) or renamed.get((game, field, digest))):
-            new.append(Term(game_id=game, field=field, name=name, digest=digest))
-        return spellings.setdefault(key, known or name)
+        digest = Alias.digest_of(name)
+        if not (known := self.spellings.get((game, field, name_key(name))) or self.renamed.get((game, field, digest))):
+            name = self.blanked(name)
+            known = self.spellings.setdefault((game, field, name_key(name)), name)
+            self.new.append(Term(game_id=game, field=field, name=known, digest=digest))
+        return known
 
-    for record in detailed:
-        for field in r.TERM_FIELDS:
-            r.reword(record, field, partial(spelled, record.game, field))
-    Term.objects.bulk_create(new)
+
+def adopt(records: Sequence[r.Record], from_before: bool = False) -> None:
+    """Respell these records in place, and add their new terms. Hold the write lock."""
+    if detailed := [record for record in records if _uses(record)]:
+        speller = Speller({record.game for record in detailed}, from_before)
+        for record in detailed:
+            speller.respell(record)
+        Term.objects.bulk_create(speller.new)
+
+
+def remember(game: int, field: str, name: str, digest: str) -> None:
+    values = {"game_id": game, "field": field, "name": name, "digest": digest}
+    if not Term.objects.filter(**values).exists():
+        Term.objects.create(**values)
 
 
 def release(session: int, before: r.Record, after: r.Record | None) -> None:
@@ -79,7 +106,7 @@ def hand_over(old: int, kept: int) -> None:
     spellings = {(term.field, name_key(term.name)): term.name for term in Term.objects.filter(game=kept)}
     for term in Term.objects.filter(game=old):
         name = spellings.get((term.field, name_key(term.name)), term.name)
-        Term.objects.get_or_create(game_id=kept, field=term.field, name=name, digest=term.digest)
+        remember(kept, term.field, name, term.digest)
         term.delete()
 
 

@@ -1,7 +1,8 @@
 """Taking a person's name out of the site, while their results stay so that the others' ratings stand."""
 
+import re
 import secrets
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from axes.models import AccessAttempt
 from django.apps import apps
@@ -14,7 +15,7 @@ from core.mentions import Finder
 from core.messages import Refusal, gettext_noop
 from core.models import Alias, Club, Entry, Named
 from core.names import name_key
-from core.redaction import Mention, Redaction
+from core.redaction import BLANK, Mention, Redaction
 from core.signals import anonymized, redacting
 from core.writes import write_lock
 from players import membership
@@ -43,6 +44,24 @@ def anonymize(player: Player, actor: Member | None, ticks: Mapping[str, bool]) -
         player.save()
         Entry.objects.about("player", player.pk).update(before=None, after=None)
         log(actor, "player", player.pk, "anonymized")
+
+
+def blanker() -> Callable[[str], str]:
+    """A function that takes anonymized players' names out of a short text. Only whole ones have a digest."""
+    gone = set(
+        Alias.of(Player).filter(target__in=Player.objects.filter(anonymized=True)).values_list("digest", flat=True)
+    )
+
+    def blanked(text: str) -> str:
+        words = list(re.finditer(r"\w+", text)) if gone else []
+        spans = [(first.start(), last.end()) for n, first in enumerate(words) for last in words[n : n + 5][::-1]]
+        for start, end in spans:
+            name = text[start:end]
+            if Alias.digest_of(name) in gone and not Player.find(name):  # A newcomer may have it now.
+                return text[:start] + BLANK + blanked(text[end:])
+        return text
+
+    return blanked
 
 
 def _names(player: Player) -> set[str]:

@@ -42,6 +42,7 @@ class CategoryLine:
     name: str
     mean: float
     best: float
+    lowest: bool = False  # Whether that is the best.
     sessions: int = 0  # In which anyone scored it.
     lead: float | None = None  # Its part in the winners' mean lead.
     record: Feat | None = None
@@ -83,18 +84,16 @@ def category_lines(game: Game) -> list[CategoryLine]:
     decided = len(rows) > 1 and sum(row.decided for row in rows)
     order = {label.casefold(): number for number, label in enumerate([ROUNDS, *PAD.texts(game.pad)])}
     rows.sort(key=lambda row: (order.get(row.name.casefold(), len(order)), -row.sessions, row.name))
-    lines = [CategoryLine(row.name, row.mean, _best(game, row.least, row.most), row.sessions) for row in rows]
+    lines = []
+    for row in rows:
+        lowest = game.scoring == r.LOWEST or row.most <= 0  # Of a category that only subtracts, the most that it took.
+        lines.append(CategoryLine(row.name, row.mean, row.least if lowest else row.most, lowest, row.sessions))
     sign = -1 if game.scoring == r.LOWEST else 1
     largest = max((sign * row.gained for row in rows), default=0)
     for line, row in zip(lines, rows) if decided else ():
         line.lead = sign * row.gained / decided
         line.lead_share = max(sign * row.gained, 0) / largest if largest > 0 else 0
     return lines[:MOST_LINES]
-
-
-def _best(game: Game, low: float, high: float) -> float:
-    """For a category that only subtracts, the most that it took."""
-    return low if game.scoring == r.LOWEST or high <= 0 else high
 
 
 def add_records(game: Game, lines: list[CategoryLine]) -> None:
@@ -121,7 +120,7 @@ def own_category_lines(game: Game, player: int) -> list[tuple[CategoryLine, Cate
         cells[name].append(points)
     own = {name: list(map(float, re.findall(rf" {player}:(\S+)", "".join(each)))) for name, each in cells.items()}
     return [
-        (CategoryLine(line.name, fmean(values), _best(game, min(values), max(values))), line)
+        (CategoryLine(line.name, fmean(values), (min if line.lowest else max)(values)), line)
         for line in (category_lines(game) if own else ())
         if (values := own.get(line.name))
     ]

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any
 
+from django.db.models import QuerySet
+
 from core.moments import ALL_TIME, BEGINNING, END
 from core.queries import chunks, delete_rows, insert_rows
 from core.writes import before_commit, write_lock
@@ -53,8 +55,8 @@ def mark(sessions: Iterable[int] = (), ladders: Iterable[Ladder] = ()) -> None:
 def rebuild() -> None:
     """Throw the ledger away and work it out again."""
     with write_lock():
-        for model in Change, Standing, Result, Pick, Category:
-            model.objects.all().delete()
+        for model in Change, Standing, *TABLES:
+            delete_rows(QuerySet(model))
         odds.forget(BEGINNING)
         mark(Session.objects.values_list("pk", flat=True))
 

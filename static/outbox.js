@@ -143,5 +143,5 @@ const outbox = (() => {
   });
   addEventListener("online", flush);
   setInterval(flush, RETRY);
-  return { open, put, drop, markSaved, post, csrf, clocks, phoneTime };
+  return { items, open, put, drop, markSaved, post, csrf, clocks, phoneTime };
 })();

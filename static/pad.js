@@ -9,14 +9,20 @@ const scorePad = (() => {
   let game = null;
   let rows = []; // Each with its label, and whether it subtracts.
   let drawn = []; // The seats that have columns.
+  let made = null; // The pad that the member has made or changed, and for which game.
+  let owners = []; // For each line of its text, the row that it last named.
   let wakeLock = null;
 
-  const isRound = (label) => /^\d+$/.test(label);
+  const isRound = (label) => /^[1-9]\d*$/.test(label) && Number(label) <= pad.dataset.most;
   const key = (label) => label.toLowerCase();
   const rounded = (number) => Number(number.toFixed(9));
-  const nameOf = (seat) => seat.getAttribute("aria-label");
+  const teamOf = (seat) => input(seat, "team").value.trim();
+  const mates = (seat) => seats().filter((other) => other !== seat && teamOf(seat) && key(teamOf(other)) === key(teamOf(seat)));
+  const scoredMates = (seat) => mates(seat).filter((other) => partsOf(other).length);
+  const nameOf = (seat) => (mates(seat).length && !scoredMates(seat).length ? teamOf(seat) : seat.getAttribute("aria-label"));
   const cells = () => [...part("pad-rows").querySelectorAll("input")];
   const copy = (id) => part(id).content.firstElementChild.cloneNode(true);
+  const typedPad = () => ({ game, pad: form.pad.value, rounds: form.pad_rounds.checked });
   const isFilled = () => seats().some((seat) => partsOf(seat).length);
 
   // As `parse_score` reads it on the server. What is no score stays text, for the server to refuse as well.
@@ -39,14 +45,33 @@ const scorePad = (() => {
   const numberOf = (points) => (typeof points === "string" ? Number(read(points.replace(/[-+ ]+$/, ""))) || 0 : points);
   const totalOf = (seat) => rounded(partsOf(seat).reduce((sum, [, points]) => sum + numberOf(points), 0));
 
+  // A score that was typed by hand is never overwritten.
   function setParts(seat, parts) {
+    const follows = !input(seat, "score").value.trim() || (partsOf(seat).length && !misses(seat));
     input(seat, "parts").value = parts.length ? JSON.stringify(Object.fromEntries(parts)) : "";
-    input(seat, "score").value = parts.length ? figures.format(totalOf(seat)).replace(",", ".") : "";
+    if (follows) showTotal(seat);
   }
 
-  function categories(text) {
-    const lines = text.split("\n").map((line) => line.trim().replace(/\s+/g, " ").match(/^([-−–+]?) ?(.*)/));
-    return lines.filter((line) => line[2]).map(([, sign, label]) => ({ label, minus: !["", "+"].includes(sign) }));
+  function showTotal(seat) {
+    input(seat, "score").value = partsOf(seat).length ? figures.format(totalOf(seat)).replace(",", ".") : "";
+  }
+
+  function misses(seat) {
+    const score = input(seat, "score").value;
+    return partsOf(seat).length && score.trim() && read(score) !== totalOf(seat);
+  }
+
+  // A team has one column: that of whoever has its points, or else of its first member.
+  function columns() {
+    const leads = (seat) => mates(seat).every((other) => seats().indexOf(other) > seats().indexOf(seat));
+    const typing = (seat) => document.activeElement.seat === seat;
+    return seats().filter((seat) => partsOf(seat).length || typing(seat) || (leads(seat) && !scoredMates(seat).length && !mates(seat).some(typing)));
+  }
+
+  // For each line of the pad's text, its category, or null if it has none.
+  function padLines() {
+    const lines = form.pad.value.split("\n").map((line) => line.trim().replace(/\s+/g, " ").match(/^([-−–+]?) ?(.*)/));
+    return lines.map(([, sign, label]) => (label && !isRound(label) ? { label, minus: !["", "+"].includes(sign) } : null));
   }
 
   // Rounds, with an empty one after the last; the game's categories; and whatever else this session has points in.
@@ -57,7 +82,7 @@ const scorePad = (() => {
     const found = new Map();
     const rounds = Array.from({ length: count }, (_, n) => ({ label: String(n + 1) }));
     const emptied = rows.filter((row) => row.used); // Its row stays while a last cell is being retyped.
-    for (const row of [...rounds, ...categories(form.pad.value), ...emptied, ...stored.map(([label]) => ({ label }))]) {
+    for (const row of [...rounds, ...padLines().filter(Boolean), ...emptied, ...stored.map(([label]) => ({ label }))]) {
       const own = stored.filter(([label]) => key(label) === key(row.label));
       const gives = own.some(([, points]) => typeof points === "number" && points > 0);
       if (!found.has(key(row.label))) found.set(key(row.label), { label: row.label, minus: row.minus && !gives, used: row.used || own.length > 0 });
@@ -72,54 +97,63 @@ const scorePad = (() => {
     line.querySelector("b").textContent = title;
     line.setAttribute("aria-label", title);
     line.dataset.key = JSON.stringify([row.label, row.minus]);
-    blank.replaceWith(...seats().map((seat) => Object.assign(blank.cloneNode(), { seat, row })));
+    blank.replaceWith(...drawn.map((seat) => Object.assign(blank.cloneNode(), { seat, row })));
     return line;
   }
 
   // A row that is there stays, since the keyboard closes if its cell is replaced.
   function drawRows() {
-    const sameSeats = seats().length === drawn.length && seats().every((seat, n) => seat === drawn[n]);
+    const before = drawn;
+    drawn = columns();
+    const sameSeats = before.length === drawn.length && before.every((seat, n) => seat === drawn[n]);
     const box = part("pad-rows");
     const old = new Map(sameSeats ? [...box.children].map((line) => [line.dataset.key, line]) : []);
     const lines = rows.map((row) => old.get(JSON.stringify([row.label, row.minus])) ?? drawRow(row));
     for (const line of [...box.children]) if (!lines.includes(line)) line.remove();
     lines.forEach((line, n) => box.children[n] === line || box.insertBefore(line, box.children[n] ?? null));
-    drawn = seats();
+    part("pad-grid").classList.toggle("crowded", drawn.length > 6);
     for (const cell of cells()) {
       const points = partOf(cell.seat, cell.row.label);
       cell.setAttribute("aria-label", `${cell.closest(".pad-row").getAttribute("aria-label")}, ${nameOf(cell.seat)}`);
       if (cell === document.activeElement) continue;
       cell.value = typeof points === "number" ? figures.format(cell.row.minus ? Math.abs(points) : points) : points ?? "";
+      cell.classList.toggle("long", cell.value.length * drawn.length > 24);
       cell.setAttribute("aria-invalid", typeof points === "string");
     }
   }
 
   function drawTotals() {
-    const totals = seats().filter((seat) => partsOf(seat).length).map(totalOf);
+    const totals = drawn.filter((seat) => partsOf(seat).length).map(totalOf);
     const best = Math[form.dataset.scoring === "lowest" ? "min" : "max"](...totals);
-    const decides = form.dataset.shows === "score" && (totals.length < seats().length || totals.some((total) => total !== best));
-    part("pad-totals").replaceChildren(...seats().map((seat) => {
+    const decides = form.dataset.shows === "score" && (totals.length < drawn.length || totals.some((total) => total !== best));
+    part("pad-totals").replaceChildren(...drawn.map((seat) => {
       const column = copy("pad-total");
       const [name, total, leading] = column.children;
       const scored = partsOf(seat).length > 0;
       name.textContent = name.title = nameOf(seat);
       total.textContent = scored ? figures.format(totalOf(seat)) : "–";
+      total.classList.toggle("long", total.textContent.length * drawn.length > 24);
       leading.hidden = !column.classList.toggle("leading", decides && scored && totalOf(seat) === best);
       return column;
     }));
   }
 
-  // What stands in the way of saving: the cell or the score at fault, and why.
-  function problem() {
-    const bad = cells().find((cell) => cell.getAttribute("aria-invalid") === "true");
+  // What stands in the way of saving: the cell or the score at fault, and why. A cell may be half typed until then.
+  function problem(saving) {
+    const bad = cells().find((cell) => (saving || cell !== document.activeElement) && typeof partOf(cell.seat, cell.row.label) === "string");
     if (bad) return { field: bad, text: pad.dataset.bad.replace("…", () => bad.value) };
-    const missed = seats().find((seat) => {
-      const score = input(seat, "score").value;
-      return partsOf(seat).length && score.trim() && read(score) !== totalOf(seat);
-    });
+    const missed = seats().find(misses);
     if (!missed) return null;
     // In an edit it is left to the server, which offers to drop the parts.
     return { field: !form.opened && input(missed, "score"), text: pad.dataset.missed.replace("…", () => nameOf(missed)) };
+  }
+
+  function drawGrid(saving = false) {
+    drawRows();
+    drawTotals();
+    const found = problem(saving);
+    part("pad-problem").textContent = found?.text ?? "";
+    return found;
   }
 
   async function keepAwake() {
@@ -131,20 +165,21 @@ const scorePad = (() => {
   }
 
   logForm.onDraw((used, anew) => {
-    if (!anew && used.game !== game && !form.game_new.checked) form.pad_changed.checked = false;
-    if (anew || used.game !== game) rows = [];
+    if (anew || used.game !== game) rows = owners = [];
     game = used.game;
-    if (!form.pad_changed.checked) [form.pad.value, form.pad_rounds.checked] = [used.pad ?? "", Boolean(used.rounds)];
+    if (anew) made = form.pad_changed.checked ? typedPad() : null;
+    // It goes along to another game, unless that has a pad of its own.
+    form.pad_changed.checked = Boolean(made) && (made.game === game || !(used.pad || used.rounds));
+    const { pad: text = "", rounds = false } = form.pad_changed.checked ? made : used;
+    if (form.pad.value !== text) form.pad.value = text;
+    form.pad_rounds.checked = rounds;
     rows = findRows();
     pad.hidden = !rows.length && !form.pad_changed.checked;
     part("make-pad").hidden = !pad.hidden;
     if (anew) pad.open = isFilled() || form.pad_changed.checked;
     part("pad-grid").hidden = !rows.length || !seats().length;
     part("pad-empty").hidden = seats().length > 0;
-    part("pad-grid").classList.toggle("crowded", seats().length > 6);
-    drawRows();
-    drawTotals();
-    part("pad-problem").textContent = problem()?.text ?? "";
+    drawGrid();
   });
 
   // These run before the form's own listeners, which redraw it and keep the draft.
@@ -155,23 +190,29 @@ const scorePad = (() => {
     setParts(seat, all.filter(([, own]) => own !== undefined));
   });
 
-  // A line that is reworded, or given a minus, takes this session's points with it.
-  let listed = [];
-  part("pad-setup").addEventListener("beforeinput", () => (listed = categories(form.pad.value)));
-  part("pad-setup").addEventListener("input", ({ target }) => {
-    const now = categories(form.pad.value);
-    const differing = now.filter((row, n) => JSON.stringify(row) !== JSON.stringify(listed[n]));
-    form.pad_changed.checked = true;
-    rows = [];
-    if (target !== form.pad || now.length !== listed.length || differing.length !== 1) return;
-    const [[row], was] = [differing, listed[now.indexOf(differing[0])]];
-    if (now.some((other) => other !== row && [row, was].some(({ label }) => key(label) === key(other.label)))) return;
-    for (const seat of seats().filter((each) => partOf(each, was.label) !== undefined)) {
-      if (key(row.label) !== key(was.label) && partOf(seat, row.label) !== undefined) continue;
-      const signed = (points) => (typeof points === "string" || row.minus === was.minus ? points : Math.abs(points) * (row.minus ? -1 : 1));
-      setParts(seat, partsOf(seat).map(([label, points]) => (key(label) === key(was.label) ? [row.label, signed(points)] : [label, points])));
-    }
+  // A line that is retyped, or given a minus, takes this session's points with it.
+  part("pad-setup").addEventListener("beforeinput", () => {
+    if (!owners.length) owners = padLines();
   });
+  part("pad-setup").addEventListener("input", () => {
+    made = typedPad();
+    rows = [];
+    const lines = padLines();
+    const retyped = lines.filter((row, n) => row && JSON.stringify(row) !== JSON.stringify(owners[n]));
+    if (lines.length !== owners.length || retyped.length > 1) return void (owners = lines);
+    const [row] = retyped;
+    if (!row || lines.some((other) => other && other !== row && key(other.label) === key(row.label))) return;
+    const [was] = owners.splice(lines.indexOf(row), 1, row);
+    if (was && !lines.some((other) => other && other !== row && key(other.label) === key(was.label))) movePoints(was, row);
+  });
+
+  function movePoints(from, to) {
+    const signed = (points) => (typeof points === "string" || to.minus === from.minus ? points : Math.abs(points) * (to.minus ? -1 : 1));
+    for (const seat of seats()) {
+      if (partOf(seat, from.label) === undefined || (key(to.label) !== key(from.label) && partOf(seat, to.label) !== undefined)) continue;
+      setParts(seat, partsOf(seat).map(([label, points]) => (key(label) === key(from.label) ? [to.label, signed(points)] : [label, points])));
+    }
+  }
 
   function moveOn(cell) {
     (cells()[cells().indexOf(cell) + 1] ?? part("save")).focus();
@@ -184,13 +225,20 @@ const scorePad = (() => {
     target.select();
     target.closest(".pad-row").querySelector("small").textContent = nameOf(target.seat); // Its column's head may be cut short.
   });
-  part("pad-rows").addEventListener("focusout", () => setTimeout(logForm.changed)); // A sum then shows as its value.
+  part("pad-rows").addEventListener("focusout", () => setTimeout(drawGrid)); // A sum then shows as its value.
 
   part("make-pad").addEventListener("click", () => {
-    form.pad_changed.checked = pad.open = part("pad-setup").open = true;
+    made = typedPad();
+    pad.open = part("pad-setup").open = true;
     part("more").open = false;
     logForm.changed();
     form.pad.focus();
+  });
+
+  part("seats").addEventListener("focusout", ({ target }) => {
+    if (!target.matches(".by-score") || target.value.trim() || !partsOf(target.closest(".seat")).length) return;
+    showTotal(target.closest(".seat"));
+    logForm.changed();
   });
 
   pad.addEventListener("toggle", keepAwake);
@@ -199,9 +247,7 @@ const scorePad = (() => {
   return {
     // Shows what must be corrected first, if anything.
     objects() {
-      drawRows();
-      const found = problem();
-      part("pad-problem").textContent = found?.text ?? "";
+      const found = drawGrid(true);
       if (!found?.field) return false;
       pad.open = true;
       found.field.focus();

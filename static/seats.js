@@ -48,6 +48,12 @@ const logForm = (() => {
     shown.forEach((name, n) => part(id).children[n].setAttribute("aria-pressed", isChosen(name)));
   }
 
+  // A pad that was made here is offered for the next session, though the server has yet to hear of it.
+  function rememberPad({ game, pad, pad_rounds, pad_changed }) {
+    const name = exact(games.keys(), game) ?? game;
+    if (pad_changed) details.set(name, { ...details.get(name), pad, rounds: Boolean(pad_rounds) });
+  }
+
   function chooseGame(name, isNew = false) {
     part("games").hidden = true; // The players move up to the thumb.
     if (part("games").contains(document.activeElement)) part("people").querySelector("button")?.focus({ preventScroll: true });
@@ -100,7 +106,7 @@ const logForm = (() => {
     offer("games", [...games.keys()].filter((name) => !archived.has(name)), typed, (name) => name === chosen, chooseGame, (name) => chooseGame(name, true));
     offer("people", new Set([...unsent, ...roster.players]), part("find").value, (name) => Boolean(seatOf(name)), togglePlayer, (name) => togglePlayer(name, true));
     for (const seat of seats()) drawSeat(seat, first);
-    for (const drawing of drawings) drawing({ game: chosen ?? form.game.value, ...details.get(chosen) }, first);
+    for (const drawing of drawings) drawing({ game: chosen ?? form.game.value, ...details.get(chosen ?? form.game.value) }, first);
     if (seats().length && form.game.value) window.htmx.trigger(part("preview"), "preview");
     else part("preview").replaceChildren();
   }
@@ -205,6 +211,7 @@ const logForm = (() => {
     field.addEventListener("focus", () => (chips.hidden = false));
   }
 
+  for (const { values } of outbox.items()) rememberPad(values);
   form.classList.add("scripted");
   document.addEventListener("DOMContentLoaded", () => {
     draw(true);
@@ -241,8 +248,7 @@ const logForm = (() => {
     // Makes the form hold these values and nothing else.
     show(values) {
       if (form.game_new.checked) games.set(form.game.value, { kind: form.game_kind.value, scoring: form.game_scoring.value });
-      const game = exact(games.keys(), form.game.value);
-      if (form.pad_changed.checked) details.set(game, { ...details.get(game), pad: form.pad.value, rounds: form.pad_rounds.checked });
+      rememberPad(Object.fromEntries(new FormData(form)));
       for (const seat of seats()) if (input(seat, "new").checked) unsent.add(input(seat, "player").value);
       part("seats").replaceChildren();
       unseated.clear();

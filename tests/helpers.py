@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from matches import store
+from matches.games import offer_pad
 from matches.models import Game
 from matches.records import Record, Seat
 from players import anonymization
@@ -34,7 +35,9 @@ def record(scores, title="Azul", day=0, **details):
 
 
 def play(scores, title="Azul", day=0, actor=None, **details):
-    return store.add_session(record(scores, title, day, **details), actor)
+    session = store.add_session(played := record(scores, title, day, **details), actor)
+    offer_pad(played, actor)
+    return session
 
 
 def stored_ratings(title=None):

@@ -8,6 +8,7 @@ from django.utils.http import urlsafe_base64_encode
 
 from core.models import Club, Entry
 from matches import store
+from matches.games import offer_pad
 from matches.models import Game, Session
 from players.models import Link, Member, Player, Token
 from ratings import seasons
@@ -133,6 +134,7 @@ def furnish(member):
         seat.played_as, seat.first = f"Clan {number}", number == 0
         seat.parts = seat.parts or (() if seat.score is None else (("Birds", seat.score + 1), ("Rot", -1.0)))
     session = store.add_session(record, member)
+    offer_pad(record, member)
     record.notes, record.location = f"A private note on {player}", "A private place"
     store.change_session(session.pk, record, member)
     day = record.played_at.date()

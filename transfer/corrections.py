@@ -1,27 +1,13 @@
 """What imports have changed in sessions, told apart from what people have."""
 
-from typing import Any
-
-from django.db.models import OuterRef, Q, QuerySet, Subquery
-
-from core.models import Entry
 from core.queries import chunks
 from matches import records as r
 from matches.edits import combine
-from transfer.models import Import
+from transfer.models import entries_about
 from transfer.readers.plays import Play
 
 RESULT = {"player", "role", "score", "place", "outcome", "team", "tiebreak"}
 """What every row says of a seat. Its other fields are the row's only if the sheet has a column for them."""
-
-
-def entries_about(subject: str) -> QuerySet[Any]:
-    """Each has as its `batch` the import whose correction it is, or whose undoing. A person's has None."""
-    pk = OuterRef("pk")
-    makers = Import.objects.filter(
-        Q(first_entry__lt=pk, last_entry__gte=pk) | Q(first_revert__lt=pk, last_revert__gte=pk)
-    )
-    return Entry.objects.filter(subject=subject).annotate(batch=Subquery(makers.values("pk")[:1]))
 
 
 def as_imported(stored: dict[int, r.Record]) -> dict[int, r.Record]:
@@ -38,10 +24,9 @@ def as_imported(stored: dict[int, r.Record]) -> dict[int, r.Record]:
 
 
 def corrected(play: Play, imported: r.Record, stored: r.Record) -> r.Record:
-    """The stored session with what has changed in its row, so that edits made on the site stay."""
+    """The stored session with what has changed in its row, so that edits made on the site stay. Details aside."""
     values = {name: getattr(play.record, name) for name in ("game", "scoring", *["played_at"] * is_dated(play))}
-    values |= {name: getattr(play.record, name) for name in ("variant", "expansions") if name in play.columns}
-    known = RESULT | (r.SEAT_FIELDS.keys() & play.columns)
+    known = RESULT | (r.SEAT_FIELDS.keys() - r.DETAILS).intersection(play.columns)
     seats = [{name: getattr(seat, name) for name in known} for seat in play.record.seats]
     row = r.build(values | {"seats": seats}, imported)
     return combine(_reseated(imported, imported, stored), _reseated(row, imported, stored), stored).record

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from core.changelog import log
@@ -12,6 +13,7 @@ from core.writes import write_lock
 from matches import store, terms
 from matches.games import change_game
 from matches.models import Game, Session
+from matches.pads import PAD
 from players.models import Member, Player
 from transfer.choices import Choices
 from transfer.models import Import, Mark
@@ -80,7 +82,7 @@ class Job:
                 sessions = store.add_sessions([play.record for play in plays], self.actor)
                 self._mark(batch, list(zip(plays, sessions)), Mark.ADDED)
             self._correct()
-            store.complete_sessions(plan.completed, self.actor)
+            store.change_details(plan.completion.sessions, self.actor, "completed")
             self._mark(batch, list(plan.corrected), Mark.CORRECTED)
             self._mark(batch, [each for each in doubles if each.session], Mark.DUPLICATE)
             batch.series = min(plan.history.series, default=batch.pk)
@@ -93,24 +95,31 @@ class Job:
         records = [play.record for play in plan.added] + [each.play.record for each in plan.corrected]
         players, player_aliases = plan.players.save()
         games, game_aliases = plan.games.save()
-        for pk, facts in plan.facts.items():
-            if name := facts.get("brought_by"):
-                facts["brought_by"] = Player.find(name)
-            if pk in games:
-                Game.objects.filter(pk=games[pk]).update(**facts)
-            else:
-                change_game(pk, self.actor, **facts)
+        self._store_facts(games)
         batch.players, batch.games = list(players.values()), list(games.values())
         batch.aliases = player_aliases + game_aliases
         plan.rules |= {pk: plan.rules[old] for old, pk in games.items()}
         for record in records:
             record.renumber(games, players)
 
+    def _store_facts(self, new_ids: dict[int, int]) -> None:
+        """As with the rest of a new game, its facts are not in the change log."""
+        speller = terms.Speller(self.plan.completion.facts, from_before=True)
+        for pk, facts in self.plan.completion.facts.items():
+            if "brought_by" in facts:
+                facts["brought_by"] = Player.find(facts["brought_by"])
+            if "pad" in facts:
+                facts["pad"] = PAD.reworded(facts["pad"], partial(speller.spell, pk, "parts"))
+            if pk in new_ids:
+                Game.objects.filter(pk=new_ids[pk]).update(**facts)
+            else:
+                change_game(pk, self.actor, **facts)
+
     def _correct(self) -> None:
         """A deleted session stays deleted."""
         for play, session in self.plan.corrected:
             if Session.objects.filter(pk=session).exists():
-                terms.adopt([play.record], follow_renames=True)
+                terms.adopt([play.record], from_before=True)
                 store.change_session(session, play.record, self.actor)
 
     def _mark(self, batch: Import, plays: list[tuple[Play, int]], fate: str) -> None:

@@ -1,8 +1,12 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.urls import reverse
 from django.utils import timezone
 
+from core.models import Entry
 from matches.store import digest
 
 
@@ -34,6 +38,15 @@ class Import(models.Model):
         return (
             None if Draft.objects.filter(pk=draft).exists() else cls.objects.filter(draft=draft).order_by("pk").last()
         )
+
+
+def entries_about(subject: str) -> QuerySet[Any]:
+    """Each has as its `batch` the import whose correction it is, or whose undoing. A person's has None."""
+    pk = OuterRef("pk")
+    makers = Import.objects.filter(
+        Q(first_entry__lt=pk, last_entry__gte=pk) | Q(first_revert__lt=pk, last_revert__gte=pk)
+    )
+    return Entry.objects.filter(subject=subject).annotate(batch=Subquery(makers.values("pk")[:1]))
 
 
 class Mark(models.Model):

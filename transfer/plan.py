@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, cached_property
+from contextlib import contextmanager
+from functools import cached_property
 from operator import attrgetter
-from typing import Any
 
 from django.utils.translation import gettext
 
@@ -14,10 +13,10 @@ from core.models import Club
 from core.moments import moment
 from core.queries import MAX_ID
 from matches import records as r
-from matches.checks import check_fields, check_record, check_values
+from matches.checks import check_record, check_values
 from matches.models import Game, records_of
-from matches.pads import pad_of
 from matches.results import GameRules, judge
+from matches.surprises import lost_parts
 from players.models import Player
 from ratings.leaderboards import Line, board
 from ratings.previews import board_after
@@ -27,7 +26,7 @@ from ratings.rulebook import Rulebook
 from ratings.systems.base import DAY
 from ratings.timeline import latest_moment
 from transfer.choices import ADD, APPLY, ON_CORRECTIONS, ON_DATELESS, Choices
-from transfer.completion import completed_games, completed_sessions, has_details
+from transfer.completion import Completion, completed, edits_of
 from transfer.corrections import as_imported, corrected
 from transfer.matching import Matching
 from transfer.readers.plays import Play, Question, Reading, Remark
@@ -54,7 +53,6 @@ class Plan:
         self.players = Matching(Player, reading.people, choices.players)
         self.games = Matching(Game, reading.titles, choices.games)
         self.history = History(reading.plays, club.zone, lambda play: self._decision(play, choices.dateless) == ADD)
-        self._known_titles = {play.record.game for play, _ in self.history.known}
         wanted = [play for play in self.history.fresh if self._belongs(play)]
         self.added = self._resolved(wanted)
 
@@ -67,19 +65,18 @@ class Plan:
         declined = [each for each, decision in decided if decision not in (APPLY, ADD)]
         self.added = _without(self.added, [*self.doubles, *accepted, *declined])
         self.corrected = self._merged(accepted)
-        records = [play.record for play in self.added] + [each.play.record for each in self.corrected]
-        self.players.wanted = {player for record in records for player in record.players}
-        self.games.wanted = {record.game for record in records}
-        self.completed = completed_sessions(self._offered())
-        self.facts = completed_games(
-            self._facts([*records, *(new for _, new in self.completed.values())]), self.games.by_id
-        )
+        incoming = self.added + [each.play for each in self.corrected]
+        self.players.wanted = {player for play in incoming for player in play.record.players}
+        self.games.wanted = {play.record.game for play in incoming}
+        for play, _ in self.history.known if self._outsiders else ():
+            self._make_guests(play.record)
+        self.completion = Completion(reading, self.players, self.games, self.history.known, incoming)
         self._ask(wanted)
         self.tally = {
             "added": len(self.added),
             "corrected": len(self.corrected),
-            "completed": len(self.completed),
-            "known": len(reading.plays) - len(self.history.fresh) - len(self.completed),
+            "completed": len(self.completion.sessions),
+            "known": len(reading.plays) - len(self.history.fresh) - len(self.completion.sessions),
             "duplicates": len(self.doubles),
             "left_out": len(self.history.fresh) - len(wanted) + len(declined),
             "skipped": len(reading.skipped),
@@ -87,12 +84,7 @@ class Plan:
 
     @property
     def changes_something(self) -> bool:
-        return bool(self.added or self.corrected or self.completed or self.facts)
-
-    @property
-    def completed_games(self) -> list[str]:
-        """The names of the club's games that get shelf details or a score pad."""
-        return sorted(self.games.by_id[pk].name for pk in self.facts if pk in self.games.stored)
+        return bool(self.added or self.corrected or self.completion.sessions or self.completion.facts)
 
     @cached_property
     def unrated(self) -> dict[str, list[Play]]:
@@ -121,7 +113,7 @@ class Plan:
         if latest == latest_moment():
             inactive -= {line.player for line in today if not line.inactive}
         book = Rulebook()
-        book.weights |= {pk: facts["weight"] for pk, facts in self.facts.items() if "weight" in facts}
+        book.weights |= {pk: facts["weight"] for pk, facts in self.completion.facts.items() if "weight" in facts}
         lines = board_after(self.club, book, 0, rows, {player: player in inactive for player in last_seen})
         for line in lines:
             line.name = self.players.by_id[line.player].name
@@ -167,46 +159,18 @@ class Plan:
     def _merged(self, corrections: list[Repeat]) -> list[Repeat]:
         """Give each play the record that its session will have."""
         stored = records_of(each.session for each in corrections)
-        imported, fit = as_imported(stored), []
+        imported, edited, fit = as_imported(stored), edits_of("session", stored), []
         for play, session in corrections:
             if session in stored:
-                play.record = corrected(play, imported[session], stored[session])
+                record = corrected(play, imported[session], stored[session])
+                play.record = completed(record, play.record, edited[session])
+                if lost := lost_parts(stored[session], play.record):
+                    self.reading.notices.append(Remark(play.file, play.row, lost.phrase))
                 self.rules[play.record.game] = self.games.by_id[play.record.game].rules
             with self._rejecting(play):
                 check_record(play.record, self.rules[play.record.game], self._names, self.club)
                 fit.append(Repeat(play, session))
         return fit
-
-    def _offered(self) -> dict[int, r.Record]:
-        """By session, what the files say of the plays that were imported before, if they have details."""
-        games, players, offered = cache(self.games.stored_id), cache(self.players.stored_id), {}
-        for play, session in self.history.known:
-            if has_details(record := play.record):
-                self._make_guests(record)
-                record.game = games(record.game)
-                for seat in record.seats:
-                    seat.player = None if seat.player is None else players(seat.player)
-                with suppress(Refusal):  # It is stored already, so a detail that cannot be does not stop the import.
-                    check_fields(record)
-                    offered[session] = record
-        return offered
-
-    def _facts(self, records: list[r.Record]) -> dict[int, dict[str, Any]]:
-        """By game, what the files say of it. If that is no pad, it has the one that these were scored on."""
-        by_game = defaultdict(list)
-        for record in records:
-            by_game[record.game].append(record)
-        found = {game: pad_of(own) for game, own in by_game.items()}
-        for position, facts in self.reading.facts.items():
-            row = self.games.used.get(position)
-            pk = (
-                row.pk
-                if row and row.pk in self.games.wanted
-                else self.games.stored_id(position) * (position in self._known_titles)
-            )
-            if pk:
-                found[pk] = facts if facts.keys() & {"pad", "pad_rounds"} else found.get(pk, {}) | facts
-        return found
 
     @cached_property
     def _names(self) -> dict[int, str]:

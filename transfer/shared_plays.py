@@ -7,6 +7,7 @@ from core.models import Club
 from core.queries import MAX_ID
 from matches import records as r
 from matches.models import Game
+from matches.terms import Speller
 from players.models import Player
 from transfer.matching import Matching
 from transfer.plan import fit_to_game
@@ -55,6 +56,7 @@ def read_shared(data: bytes, club: Club) -> tuple[list[SharedPlay], list[Phrase]
                 names[seat.player] = row.name if sure else reading.people[position].name
         record.game = game.pk
         fit_to_game(play, stated or game.rules, game.rules)
+        Speller([game.pk], from_before=True).respell(record)
     history = History(plays, club.zone, lambda play: False)
     repeats: list[Repeat] = [*history.known, *history.duplicates(history.fresh, club.zone)]
     stored = {id(play): session for play, session in repeats}

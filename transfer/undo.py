@@ -1,6 +1,7 @@
 """Taking an import back, apart from what people have built on it since."""
 
-from itertools import takewhile
+from itertools import groupby, takewhile
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Min, Q, QuerySet
@@ -11,10 +12,9 @@ from core.queries import chunks, delete_rows
 from core.writes import write_lock
 from matches import store, terms
 from matches.games import change_game
-from matches.models import Game, Score, Session
+from matches.models import Game, Score, Session, records_of
 from players.models import Member, Player
-from transfer.corrections import entries_about
-from transfer.models import Import, Mark, Precedent
+from transfer.models import Import, Mark, Precedent, entries_about
 
 
 def edited_since(batch: Import) -> QuerySet[Entry, Any]:
@@ -62,21 +62,31 @@ def _revert_corrections(batch: Import, edited: set[int], actor: Member | None) -
     """Take each session back past every correction that is undone now, as far as an edit or an import that stands."""
     undone = set(Import.objects.filter(undone=True).values_list("pk", flat=True))
     own = Entry.objects.filter(subject="session", pk__range=(batch.first_entry + 1, batch.last_entry))
-    for session in set(own.values_list("subject_id", flat=True)) - edited:
-        history = entries_about("session").filter(subject_id=session).order_by("-pk")
-        void = list(takewhile(lambda entry: entry.batch in undone, history))
-        if any(entry.batch == batch.pk for entry in void):
-            store.revert(next(entry for entry in reversed(void) if entry.action == "changed"), actor)
+    sessions, completed = sorted({pk for pk in own.values_list("subject_id", flat=True) if pk} - edited), {}
+    for some in chunks(sessions, 900):
+        history = entries_about("session").filter(subject_id__in=some).order_by("subject_id", "-pk")
+        stored = records_of(some)
+        for session, entries in groupby(list(history), attrgetter("subject_id")):
+            void = list(takewhile(lambda entry: entry.batch in undone, entries))
+            if any(entry.batch == batch.pk for entry in void):
+                first = next(entry for entry in reversed(void) if entry.action != "reverted")
+                if any(entry.action == "changed" for entry in void):
+                    store.revert(first, actor)
+                elif session in stored:
+                    completed[session] = stored[session], store.as_before(first, stored[session])
+    store.change_details(completed, actor, "reverted")
+    terms.prune({before.game for before, _ in completed.values()})
 
 
 def _revert_facts(batch: Import, actor: Member | None) -> None:
-    """Take back what it gave to games that the club had, unless they have been changed since."""
+    """Take back what it gave to games that the club had, except what has been changed since."""
     own = Entry.objects.filter(subject="game", pk__range=(batch.first_entry + 1, batch.last_entry))
     for entry in own:
-        game = Game.objects.filter(pk=entry.subject_id or 0).first()
-        given = {name: value for name, value in entry.after.items() if value != entry.before[name]}
-        if game and given.items() <= values_of(game).items():
-            change_game(game.pk, actor, **{name: entry.before[name] for name in given})
+        for game in Game.objects.filter(pk=entry.subject_id or 0):
+            still = (
+                name for name, value in values_of(game).items() if value == entry.after[name] != entry.before[name]
+            )
+            change_game(game.pk, actor, **{name: entry.before[name] for name in still})
 
 
 def _remove_unused(model: type[Named]) -> None:

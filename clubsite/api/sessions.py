@@ -38,7 +38,9 @@ from core.writes import write_lock
 from matches import models, store
 from matches import records as r
 from matches.fields import MAX_LENGTH, Choice, parse_score, typed_parts
+from matches.games import offer_pad
 from matches.models import Game, records_of
+from matches.results import clear_rival_starters
 from matches.surprises import lost_parts
 from players.models import Member, Player
 from ratings.timeline import find_sessions
@@ -141,7 +143,10 @@ def _record(data: NewSession, stored: r.Record | None = None) -> r.Record:
         values["played_at"] = timezone.make_aware(data.played_at)
     if data.weight is None:
         del values["weight"]
-    return r.build(values | {"game": by_name_or_id(Game, data.game, "game").pk, "seats": values["scores"]}, stored)
+    record = r.build(values | {"game": by_name_or_id(Game, data.game, "game").pk, "seats": values["scores"]}, stored)
+    if stored and {seat.player for seat in record.seats if seat.first} <= {s.player for s in stored.seats if s.first}:
+        clear_rival_starters(record)  # A caller that splits the team that went first need not know of it.
+    return record
 
 
 def _shown(request: Any, card: Card) -> dict[str, Any]:
@@ -184,7 +189,8 @@ def create_session(request: Any, data: NewSession, key: str = Header("", alias="
         if pk and not records_of([pk]):
             raise store.Conflict(gettext_noop("This was sent before, and that session has since been deleted."), pk)
         if not pk:
-            session = store.add_session(_record(data), request.auth)
+            session = store.add_session(record := _record(data), request.auth)
+            offer_pad(record, request.auth)
             pk = session.pk
             if key:
                 store.give_receipt(request.auth, key, content, session)

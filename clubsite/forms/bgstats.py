@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from clubsite.forms.session_form import as_typed
+from matches.pads import pad_of
 from transfer.shared_plays import SharedPlay
 
 SALT = "play file"
@@ -26,6 +27,8 @@ def form_address(play: SharedPlay) -> str:
     values["played_at"] = f"{timezone.localtime(play.record.played_at):%Y-%m-%dT%H:%M}"
     if play.game.pk < 0:
         values |= {"game_kind": play.game.kind, "game_scoring": play.game.scoring}
+    if not play.game.has_pad and (pad := pad_of([play.record])):
+        values |= {"pad": pad["pad"], "pad_rounds": "on" * pad["pad_rounds"], "pad_changed": "on"}
     return reverse("new_session", query={"file": signing.Signer(salt=SALT).sign_object(values, compress=True)})
 
 

@@ -25,7 +25,7 @@ from matches.fields import Choice, Flag, Text
 from matches.games import change_game
 from matches.models import Game, records_of
 from matches.results import GameRules
-from matches.surprises import Surprise, find_surprise, lost_parts
+from matches.surprises import Surprise, find_surprise, lost_categories, lost_parts, points_off_pad
 from players.models import Member, Player
 
 UNSAVED = 2**31 - 1000
@@ -126,11 +126,11 @@ class SessionForm(forms.Form):
     def showing(self, record: r.Record, stored: r.Record | None = None) -> "SessionForm":
         """A fresh form that holds a record. In an edit, it also carries the stored version."""
         form, players = SessionForm(None, self.member, self.pk), Player.names(record.players)
-        form.initial = {name: getattr(record, name) for name in r.DETAILS} | {
+        form.initial = {name: getattr(record, name) for name in r.SESSION_FIELDS} | {
             "game": Game.names([record.game]).get(record.game),
             "played_at": stored and record.played_at,
             "weight": r.stated(record).get("weight"),
-            "expansions": "\n".join(record.expansions),
+            "expansions": _typed(record).get("expansions"),
             "opened": stored and self._signed(stored),
         }
         if self.data.get("pad_changed"):
@@ -150,7 +150,7 @@ class SessionForm(forms.Form):
 
     def shows_more(self) -> bool:
         """Whether something under “More” is set or wrong."""
-        names = r.DETAILS.keys() & self.fields.keys() - {"variant", "expansions"}
+        names = r.SESSION_FIELDS.keys() & self.fields.keys() - {"variant", "expansions"}
         if any(self[name].value() not in (None, "", False, r.FINISHED) for name in names):
             return True
         return bool(self.errors.keys() - {"game", "pad", "__all__"} or self.data.get("played_at"))
@@ -167,7 +167,7 @@ class SessionForm(forms.Form):
             self.add_error(refusal.field if refusal.field in self.fields else None, say(refusal))
 
     def clean(self) -> None:
-        """Sets `base`, the version that was opened, and if the form is valid, `record` and `rules`."""
+        """Sets `base`, the version that was opened, and if the form is valid, `record`, `rules` and `stored_pad`."""
         data, (self.base, seated) = self.cleaned_data, self._unsigned(self.data.get("opened", ""))
         found = Player.find_all([seat.values["player"] for seat in self.seats]) | seated
         seats = [self._clean_seat(typed, found) for typed in self.seats]
@@ -176,7 +176,7 @@ class SessionForm(forms.Form):
             if game and self.is_valid():
                 edited = self.base or (records_of([self.pk]).get(self.pk) if self.pk else None)
                 values = self._details(data, edited) | {"game": game.pk, "played_at": self._time(data), "seats": seats}
-                self.record, self.rules = r.build(values, edited), game.rules
+                self.record, self.rules, self.stored_pad = r.build(values, edited), game.rules, game.pad
                 names = {player.pk: player.name for player in found.values()}
                 check_record(self.record, self.rules, names | {pk: row.name for pk, row in self.new.items()})
         except Refusal as refusal:
@@ -187,7 +187,9 @@ class SessionForm(forms.Form):
         found = find_surprise(self.record, self.rules)
         had = self.base and self.base.game == self.record.game and find_surprise(self.base, self.rules)
         lost = lost_parts(self.base, self.record) if self.base else None
-        return list(filter(None, [None if found == had else found, lost]))
+        pad = self.new_pad().get("pad", self.stored_pad)
+        of_the_pad = points_off_pad(self.record, pad), lost_categories(self.stored_pad, pad)
+        return list(filter(None, [None if found == had else found, lost, *of_the_pad]))
 
     def is_changed_by(self, entry: Entry) -> bool:
         """Whether the game's rules are no longer the same, or a typed name has passed to someone or something else."""
@@ -274,7 +276,7 @@ class SessionForm(forms.Form):
     def _details(self, data: dict[str, Any], edited: r.Record | None) -> dict[str, Any]:
         """An input trims its text and changes its line breaks. That alone is no edit."""
         details = {}
-        for name in r.DETAILS.keys() & data.keys():
+        for name in r.SESSION_FIELDS.keys() & data.keys():
             value = r.DEFAULTS[name] if data[name] in ("", None) else data[name]
             was = getattr(edited, name, "")
             if name == "expansions":
@@ -306,17 +308,18 @@ def as_fragment(record: r.Record, game: str, players: Mapping[int, str]) -> str:
 
 
 def as_typed(record: r.Record, game: str, players: Mapping[int, str]) -> dict[str, str]:
-    values = {"game": game} | {name: r.FIELDS[name].format(value) for name, value in r.stated(record).items()}
-    if record.expansions:
-        values["expansions"] = "\n".join(record.expansions)
+    values = {"game": game} | _typed(record)
     for number, seat in enumerate(record.seats):
         values |= {f"seats-{number}-{name}": text for name, text in _inputs_of(seat, players).items()}
     return values
 
 
 def _inputs_of(seat: r.Seat, players: Mapping[int, str]) -> dict[str, str]:
-    values = {name: r.FIELDS[name].format(value) for name, value in r.stated(seat).items()}
-    return values | {"player": players.get(seat.player or 0, "")}
+    return _typed(seat) | {"player": players.get(seat.player or 0, "")}
+
+
+def _typed(part: r.Record | r.Seat) -> dict[str, str]:
+    return {name: r.FIELDS[name].typed(value) for name, value in r.stated(part).items()}
 
 
 def _seats_in(data: Mapping[str, Any]) -> list[SeatInput]:

@@ -45,6 +45,7 @@ SUBJECTS = {
 ACTIONS = {
     "added": gettext_lazy("added"),
     "changed": gettext_lazy("changed"),
+    "completed": gettext_lazy("given details by an import"),
     "deleted": gettext_lazy("deleted"),
     "restored": gettext_lazy("restored"),
     "reverted": gettext_lazy("reverted"),

@@ -30,6 +30,13 @@ class Row:
         return self.side.outcome == r.WIN
 
     @property
+    def heading(self) -> str:
+        """Over its parts, which are its whole team's if no team-mate has any."""
+        return (
+            self.seat.team if self.seat.team and sum(bool(seat.parts) for seat in self.side.seats) == 1 else self.name
+        )
+
+    @property
     def remarks(self) -> list[str]:
         return remarks(self.seat, "role", "score", "place", "outcome", "parts")
 

@@ -125,7 +125,7 @@ def _preview(plan: Plan) -> dict[str, Any]:
     return {
         "tally": _tally(plan.tally),
         "changes": plan.changes_something,
-        "completed_games": plan.completed_games,
+        "completed_games": plan.completion.game_names,
         "new_players": len(plan.players.new()),
         "new_games": len(plan.games.new()),
         "sessions": [(line, _(r.SCORINGS[each.scoring]), each.unrated) for line, each in zip(listed(latest), verdicts)],

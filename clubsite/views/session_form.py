@@ -53,7 +53,8 @@ def new_session(request: Request) -> HttpResponse:
         raise PermissionDenied  # A result that waited in a tab, while somebody else logged in on that device.
     form, token = SessionForm(posted(request), request.user), request.POST.get("token") or secrets.token_hex(16)
     if not form.is_bound and (typed := from_file(request.GET)):
-        return _show(request, SessionForm(typed, request.user), 200, token=token, from_file=True)
+        (form := SessionForm(typed, request.user)).full_clean()  # It marks the names that the club lacks.
+        return _show(request, form, 200, token=token, from_file=True)
     if not form.is_bound:
         # The copy that the phone keeps must not use up the member's messages.
         kept: dict[str, Any] = {"messages": [], "kept": True} if "offline" in request.GET else {}
@@ -139,7 +140,7 @@ def _edit(request: Request, form: SessionForm, pk: int) -> bool:
         both = combine(form.base, form.record, stored)
         saves = [entry for entry in unseen(request, about(session)) if entry.after]
         raise Question(form=form.showing(both.record, stored), clash=Clash(form, stored, both, saves))
-    if form.record != stored:
+    if form.record != stored or form.new_pad():
         _warn(request, form)
     changed = form.record != form.base
     store.change_session(pk, form.with_new_names(form.record), request.user)

@@ -127,7 +127,7 @@ def test_the_score_pad(tab, ann):
     tab.find("#pad > summary").click()
     for cell, text in {"Birds, Ann": "12+7", "Birds, Bo": "4,5", "− Rot, Ann": "3"}.items():
         tab.find(f'[aria-label="{cell}"]').send_keys(text)
-    tab.find("#pad-totals .leading", "16")
+    assert tab.find("#pad-totals .leading").get_attribute("textContent").startswith("Ann16")
     tab.find("#save").click()
     tab.find("button", "Undo")
     assert scores()[1:] == [[16, 4.5]]

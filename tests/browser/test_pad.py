@@ -7,7 +7,7 @@ from core.messages import Refusal
 from matches.fields import parse_score
 from matches.models import Game, Session
 from tests.browser.phones import enter, save, seat, tap, wait_for_the_kept_form
-from tests.helpers import game, play
+from tests.helpers import game, play, player
 from tests.transfer.files import CASES
 
 CATEGORIES = ["Birds", "Bonus", "Goals", "Eggs", "Food", "Tucked", "Penalty"]
@@ -118,7 +118,7 @@ def test_a_word_in_a_cell_or_a_score_that_misses_is_pointed_out_and_kept(phone):
     cell(phone, "Birds", "Ann").fill("10")
     seat(phone, "Bo").get_by_label("Score").fill("6")
     tap(phone, "Save")
-    expect(phone.locator("#pad-problem")).to_contain_text("typed for Bo")
+    expect(phone.locator("#pad-problem")).to_contain_text("typed above (Bo)")
     cell(phone, "Eggs", "Bo").fill("1")
     save(phone)
     assert latest_parts() == [{"Birds": 10}, {"Birds": 5, "Eggs": 1}]
@@ -180,3 +180,55 @@ def test_a_play_file_fills_in_the_form(phone):
     save(phone)
     assert latest_parts() == [{"Trees": 31, "Fruit": 12, "Rot": -3}, {"Trees": 25, "Fruit": 10}]
     assert game("Orchard Wars").pad == "Trees\nFruit\n-Rot"
+
+
+def test_a_cell_does_not_overwrite_a_typed_score_until_that_is_emptied(phone):
+    Game.objects.update(pad="Birds")
+    phone.goto("/sessions/new/")
+    open_pad(phone, "Ann", "Bo")
+    score = seat(phone, "Ann").get_by_label("Score")
+    score.fill("87")
+    cell(phone, "Birds", "Ann").fill("3")
+    expect(phone.locator("#pad-problem")).to_contain_text("(Ann)")
+    expect(score).to_have_value("87")
+    score.fill("")
+    cell(phone, "Birds", "Bo").tap()
+    expect(score).to_have_value("3")
+
+
+def test_a_pad_in_the_making_survives_retyping_and_waits_with_its_session(phone, set_offline):
+    game("Go", pad="Stones")
+    phone.goto("/sessions/new/")
+    tap(phone, "Azul", "Ann", "Bo")
+    phone.locator("#more summary").tap()
+    tap(phone, "Make a score pad")
+    phone.keyboard.type("Bears\nFox")
+    for name in "Ann", "Bo":
+        cell(phone, "Fox", name).fill("4")
+    phone.get_by_label("Score pad categories").press("Control+End")
+    for _ in "Fox":
+        phone.keyboard.press("Backspace")
+    phone.keyboard.type("Bears 1")
+    for title in "Azu", "Go", "Azul":
+        phone.locator("#game").fill(title)
+    expect(phone.locator(".pad-label b")).to_have_text(["Bears", "Bears 1"])
+    expect(cell(phone, "Bears 1", "Ann")).to_have_value("4")
+    wait_for_the_kept_form(phone, "Dee")
+    set_offline(True)
+    tap(phone, "Save")
+    expect(phone.locator("#outbox [data-state=waiting]")).to_be_visible()
+    phone.reload()
+    open_pad(phone, "Cy")
+    expect(phone.locator(".pad-label b")).to_have_text(["Bears", "Bears 1"])
+
+
+def test_a_team_has_one_column(phone):
+    Game.objects.update(pad="Birds")
+    ids = "".join(f"&player={player(name).pk}&team={team}" for name, team in zip(FOUR, ["Red", "Blue"] * 2))
+    phone.goto(f"/sessions/new/?game={game().pk}{ids}")
+    phone.locator("#pad > summary").tap()
+    cell(phone, "Birds", "Red").fill("5")
+    cell(phone, "Birds", "Blue").fill("7")
+    expect(totals(phone)).to_have_text(["5", "7"])
+    save(phone)
+    expect(phone.get_by_role("region", name="Score pad").locator("thead th")).to_have_text(["Blue", "Red"])

@@ -10,8 +10,9 @@ from matches import records as r
 from matches import store
 from matches.edits import combine
 from matches.games import change_game
-from matches.models import Score, Session
+from matches.models import Score, Session, Term
 from matches.pads import PAD, categories, pad_of
+from matches.renames import rename
 from tests.clubsite.forms import edit, filled, form_in, log
 from tests.conftest import api_of
 from tests.helpers import MONDAY, game, play, player
@@ -131,3 +132,21 @@ def test_the_pad_of_a_session_has_its_labels_whatever_they_begin_with(parts):
     pad = pad_of([r.Record(1, MONDAY, [r.Seat(1, parts=tuple(parts.items()))])])["pad"]
     assert categories(pad) == [(label, points < 0) for label, points in parts.items()]
     assert PAD.clean(pad) == pad
+
+
+def test_points_left_over_from_another_game_are_warned_of_and_make_no_pad(as_ann):
+    values = filled(as_ann, {"Ann": {"parts": '{"Birds": 3}'}, "Bo": 2})
+    assert "not on this game's score pad: Birds" in as_ann.post("/sessions/new/", values).context["warning"]
+    as_ann.post("/sessions/new/", values | {"accepted": "off_pad"})
+    assert (Session.objects.count(), game().has_pad) == (1, False)
+
+
+def test_taking_categories_off_a_pad_is_warned_of(session, as_ann):
+    assert "for everyone: Eggs, Penalty" in edit(as_ann, session, pad="birds", pad_changed="on").context["warning"]
+
+
+def test_a_form_from_before_a_rename_follows_it_unless_the_pad_has_that_name_again(session, as_ann):
+    rename(Term.objects.get(name="Eggs"), "Nest eggs", None)
+    seats = {"Ann": {"parts": '{"Eggs": 3}'}, "Bo": 2}
+    assert seats_of(log(as_ann, seats))[0] == (3, (("Nest eggs", 3),))
+    assert seats_of(log(as_ann, seats, pad=f"{game().pad}\nEggs", pad_changed="on"))[0] == (3, (("Eggs", 3),))

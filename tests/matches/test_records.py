@@ -56,8 +56,8 @@ def with_a(name):
 
 
 def test_the_models_have_the_records_fields_and_no_name_serves_twice():
-    assert not r.SEAT_FIELDS.keys() & {*r.DETAILS, "session", "game", "played_at"}
-    for model, names in ((Score, r.SEAT_FIELDS), (Session, r.DETAILS)):
+    assert not r.SEAT_FIELDS.keys() & {*r.SESSION_FIELDS, "session", "game", "played_at"}
+    for model, names in ((Score, r.SEAT_FIELDS), (Session, r.SESSION_FIELDS)):
         assert [getattr(model(), name) for name in names] == column_values(list(names))(SimpleNamespace(**r.DEFAULTS))
     assert {field.name for field in Score._meta.fields} == {"id", "session", "player", *r.SEAT_FIELDS}
 

@@ -8,11 +8,14 @@ from core.messages import Refusal
 from core.models import Entry
 from core.roster import merge
 from matches import store
+from matches.edits import combine
 from matches.models import Game, Session, Term
+from matches.records import Record, Seat
 from matches.renames import rename
 from ratings.audit import differences
 from tests.clubsite.forms import form_with, press
-from tests.helpers import anonymize, game, play, record
+from tests.conftest import api_of
+from tests.helpers import MONDAY, anonymize, game, play, record
 
 
 def as_(faction, title="Azul", **details):
@@ -75,8 +78,9 @@ def test_files_and_old_versions_follow_a_rename_and_what_is_typed_does_not(load)
 
 def test_merged_categories_add_up_and_the_pad_follows(db):
     session = play({"Ann": {"score": 6, "parts": (("Egs", 1), ("Birds", 2), ("Eggs", 3))}, "Bo": 1})
-    with pytest.raises(Refusal, match="cannot be one name"):
-        rename(Term.objects.get(name="Egs"), "3", None)
+    for name, reason in {"3": "a round", "-Eggs": "sign", "A／B": "two names", "x" * 81: "too long"}.items():
+        with pytest.raises(Refusal, match=reason):
+            rename(Term.objects.get(name="Egs"), name, None)
     rename(Term.objects.get(name="Egs"), "Eggs", None)
     assert (session.record().seats[0].parts, game().pad) == ((("Eggs", 4), ("Birds", 2)), "Eggs\nBirds")
 
@@ -105,3 +109,24 @@ def test_only_one_side_goes_first(db):
     with pytest.raises(Refusal, match="Only one player or team"):
         play({"Ann": first, "Bo": first})
     assert play({"Ann": first | {"team": "A"}, "Bo": first | {"team": "a"}, "Cy": 2}).pk
+
+
+def test_a_name_can_go_back_and_forth(db):
+    for name in "Marquise", "Marquise", "Cats":
+        if name != "Cats":
+            as_("Cats")
+        rename(Term.objects.latest("pk"), name, None)
+    assert factions() == ["Cats", "Cats"]
+
+
+def test_two_editors_who_name_different_starters_are_in_conflict():
+    opened, mine, theirs = (Record(1, MONDAY, [Seat(1, first=n == 1), Seat(2, first=n == 2)]) for n in range(3))
+    assert combine(opened, mine, theirs) == (mine, theirs)
+
+
+def test_a_script_can_split_the_team_that_went_first(olga):
+    own = {"score": 1, "first": True, "team": "A"}
+    session = play({"Ann": own, "Bo": own, "Cy": 2})
+    scores = [{"player": name, "score": 1} for name in ("Ann", "Bo", "Cy")]
+    answer = api_of(olga)("put", f"sessions/{session.pk}", {"game": "Azul", "scores": scores}).json()
+    assert [seat["first"] for seat in answer["scores"]] == [False] * 3

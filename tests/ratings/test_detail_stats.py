@@ -97,3 +97,9 @@ def test_they_follow_an_edit_and_the_audit_sees_a_wrong_row(db):
     assert "Pick rows" in differences()[0]
     store.delete_session(session.pk, None)
     assert picks() == {}
+
+
+def test_a_players_record_is_their_best_in_a_category_that_can_go_either_way(db):
+    for points in -5, -20:
+        play({"Ann": scored(Tickets=20), "Bo": scored(Tickets=points)})
+    assert own_category_lines(game(), player("Bo").pk)[0][0].best == -5

@@ -92,5 +92,6 @@ def test_only_an_organizer_sets_it_by_the_api_and_what_is_left_out_stays(olga, a
         ("bgg_id", 10**30),
         ("name", ""),
         ("pad", "\0"),
+        ("pad", "Birds\n2"),
     ):
         assert api("put", path, {field: bad}).json()["field"] == field

@@ -13,7 +13,7 @@ from matches.games import change_game
 from matches.models import Game, Notice, Session, Term
 from players.models import Player
 from ratings.audit import differences
-from tests.helpers import game, play, player, stored_ratings
+from tests.helpers import anonymize, game, play, player, stored_ratings
 from tests.transfer.clubs import sessions
 from tests.transfer.files import CASES, bgg, bgg_play, bgstats, seat
 from transfer.models import Import
@@ -195,3 +195,67 @@ def test_parts_in_a_sheet_give_the_score_or_must_match_it(load):
     assert "add up to 5, but the score is 6" in load(sheet % 6, options="--skip-bad-rows")
     load(sheet % 5, options="--column first=Turn")
     assert [(each.score, each.first) for each in sessions()[0].seats] == [(7, False), (5, True)]
+
+
+ROOT = "Date,Game,Player,Score,%s\n2024-03-04,Root,Ann,30,%s\n2024-03-04,Root,Bo,21,%s"
+
+
+@pytest.mark.parametrize(
+    ("header", "ann", "bo"),
+    [
+        ("First", "1", "0"),
+        ("Went first", "yes", "yes"),
+        ("Winning faction", "Cats", "Cats"),
+        ("Opponent deck", "Cats", "Birds"),
+        ("Expansion", "Yes", "Yes"),
+        ("Parts", "{a}", "-"),
+    ],
+)
+def test_a_column_that_only_looks_like_a_detail_is_none_and_stops_nothing(load, header, ann, bo):
+    load(ROOT % (header, ann, bo))
+    assert list(map(details, sessions())) == [("", (), [("", False, {})] * 2)]
+
+
+def test_a_dash_or_a_misshapen_value_is_no_detail(load):
+    load(ROOT % ("Map,Parts", "n/a,-", 'Lake,"{""A"": 21}"'))
+    odd = {"playerScores": [seat(1, "1", role=["a"], startPlayer="x")], "board": "\uffff", "scoresheet": 5}
+    load(bgstats(odd, game={"minPlayerCount": {}}))
+    assert [details(each)[:2] for each in sessions()] == [("", ())] * 2
+    assert sessions()[1].seats[1].parts == (("A", 21),)
+
+
+def test_a_corrected_row_keeps_details_that_were_edited_and_says_what_parts_it_drops(load):
+    sheet = ROOT % ("Faction", "cats", "Birds")
+    load(sheet, options="--column ignore=Faction")
+    record = Session.objects.get().record()
+    record.seats[0].played_as, record.seats[0].parts = "Moles", (("Trees", 30),)
+    store.change_session(Session.objects.get().pk, record, None)
+    assert "lose their parts: Ann" in load(sheet.replace("30", "31"), options="--corrections apply")
+    assert [(each.score, each.played_as) for each in sessions()[0].seats] == [(31, "Moles"), (21, "Birds")]
+
+
+def test_an_anonymized_name_does_not_come_back_in_a_detail(load):
+    load(bgstats([seat(1, "9"), seat(2, "0")]))
+    anonymize("Ann")
+    data = json.loads(sheet_of({"rows": [row("Bonus of ann", "9")]}))
+    data["plays"][0] |= {"board": "Ann's map／Annex"}
+    load(json.dumps(data))
+    assert details(sessions()[0])[::2] == ("…'s map／Annex", [("", False, {"Bonus of …": 9}), ("", False, {})])
+    assert game().pad == "Bonus of …"
+
+
+def test_undoing_tells_nobody_and_keeps_only_the_facts_that_were_changed(released, load, ann):
+    load(DETAILS)
+    change_game(game("Orchard Wars").pk, None, minutes=90)
+    undo(Import.objects.latest("pk"), None)
+    assert (stated_facts(game("Orchard Wars")), Notice.objects.count()) == ({"minutes": 90}, 0)
+
+
+def test_a_bringer_who_is_in_no_session_is_reported(load, run, tmp_path):
+    play({"Ann": 1, "Bo": 2})
+    Game.objects.update(brought_by=player("Zed"))
+    run("export_plays", tmp_path / "plays.csv")
+    for model in Session, Game, Player:
+        model.objects.all().delete()
+    assert all("“Zed” is no player here" in run("import_plays", tmp_path / "plays.csv") for _ in range(2))
+    assert Import.objects.count() == 1

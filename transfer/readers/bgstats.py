@@ -47,8 +47,7 @@ def read(reading: Reading, text: str, options: Options) -> None:
         text = gettext_noop(
             "Plays whose score sheet does not add up, so that only the scores are kept: %(count)s (row %(rows)s)."
         )
-        listed = ", ".join(map(str, rows[:10])) + "…" * (len(rows) > 10)
-        reading.notices.append(reading.remark(0, text, count=len(rows), rows=listed))
+        reading.note_rows(text, rows)
     reading.add(plays)
 
 
@@ -91,7 +90,7 @@ class Backup:
             self.reading.notices.append(self.reading.remark(row, text, number=setting))
         extras = (self.games.get(_text(extra, "gameRefId"), {}) for extra in _entries(entry, "expansionPlays"))
         trackers.add_expansions(record, *(_text(extra, "name") for extra in extras))
-        record.variant = AND.join(trackers.names(_text(entry, "board")))
+        record.variant = AND.join(trackers.names(_detail(entry, "board")))
         sheet = entry.get("scoresheet")
         if sheet and not scoresheets.add_parts(record, sheet, [seat.get("metaData") for seat in listed]):
             self.unsummed.append(row)
@@ -115,8 +114,8 @@ class Backup:
         outcome = r.WIN if _flag(entry, "winner") else r.LOSS
         team = _text(entry, "team")[: r.MAX_TEAM] if teams else ""
         seat = r.build_seat({"player": player, "role": role, "place": place, "outcome": outcome, "team": team})
-        seat.first = _flag(entry, "startPlayer")
-        seat.played_as = AND.join(trackers.names(_text(entry, "role"))) if entry.get("role") else ""
+        seat.first = _detail(entry, "startPlayer").casefold() in cells.YES if entry.get("startPlayer") else False
+        seat.played_as = AND.join(trackers.names(_detail(entry, "role"))) if entry.get("role") else ""
         return seat
 
     def _person(self, key: str) -> tuple[int | None, str]:
@@ -142,10 +141,10 @@ def _rules(game: Entry) -> GameRules | None:
 
 def _facts(game: Entry) -> dict[str, str]:
     """Of a range of times, the longer: “an hour” should not run over."""
-    minutes = _text(game, "maxPlayTime").lstrip("0") or _text(game, "minPlayTime")
+    minutes = _detail(game, "maxPlayTime").lstrip("0") or _detail(game, "minPlayTime")
     return {
-        "min_players": _text(game, "minPlayerCount"),
-        "max_players": _text(game, "maxPlayerCount"),
+        "min_players": _detail(game, "minPlayerCount"),
+        "max_players": _detail(game, "maxPlayerCount"),
         "minutes": minutes,
     }
 
@@ -172,6 +171,11 @@ def _text(entry: Entry, key: str) -> str:
     if isinstance(value, (int, float)):
         return str(value).removesuffix(".0")
     raise _misshapen(key)
+
+
+def _detail(entry: Entry, key: str) -> str:
+    """A play is not lost over one that is misshapen."""
+    return "" if isinstance(entry.get(key), list | dict) else _text(entry, key)
 
 
 def _whole(entry: Entry, key: str) -> int:

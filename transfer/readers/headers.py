@@ -94,7 +94,7 @@ def spaced(header: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header[:100])
 
 
-def _words(header: str) -> list[str]:
+def words_of(header: str) -> list[str]:
     text = re.sub(r"\(.*\)|['’]s\b", "", name_key(spaced(header)).replace("ё", "е")).replace("#", " no ")
     text = re.sub(r"(?<=[0-9])(?:st|nd|rd|th|-?о?е|-?й)\b", " place ", text)
     return [_ORDINALS.get(word, word) for word in re.findall(r"[0-9]+|[^\W\d_]+", text)]
@@ -102,7 +102,7 @@ def _words(header: str) -> list[str]:
 
 @lru_cache(maxsize=5000)
 def meaning(header: str) -> Meaning:
-    words = _words(header)
+    words = words_of(header)
     if len(words) > 1:
         words = [str("abcdef".index(word) + 1) if word in tuple("abcdef") else word for word in words]
     numbers = [int(word) for word in words if word.isdecimal()]
@@ -141,20 +141,20 @@ def owned(header: str) -> tuple[str, str]:
 
 def begins_with(header: str, name: str) -> bool:
     """As “Ann's faction” does with Ann."""
-    return _words(header)[: len(_words(name))] == _words(name)
+    return words_of(header)[: len(words_of(name))] == words_of(name)
 
 
 def is_common(header: str) -> bool:
     """Whether it has a word or a sign that is more likely a thing's than a person's."""
     numbered = re.search("[0-9]", header) and meaning(header).role != "player"
     return bool(numbered or re.search("[%#?=/$€£]", header)) or any(
-        {w, w.removesuffix("s")} & _COMMON for w in _words(header)
+        {w, w.removesuffix("s")} & _COMMON for w in words_of(header)
     )
 
 
 def is_summary(text: str) -> bool:
     """Such as Total, Average score or Games played."""
-    words = _words(text)
+    words = words_of(text)
     known = all(word in _COMMON or word in ("grand", "of", "per", "dev") for word in words)
     return known and bool(_SUMMARIES.intersection(words))
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from core.messages import Phrase, Refusal, gettext_noop
 from core.names import name_key, tidy
 from matches import records as r
-from matches.results import GameRules
+from matches.results import GameRules, clear_rival_starters
 from transfer.readers.columns import Table
 
 MAX_BYTES = 100_000_000
@@ -125,6 +125,11 @@ class Reading:
     def remark(self, row: int, text: str, /, **values: object) -> Remark:
         return Remark(self.file, row, Phrase(text, values))
 
+    def note_rows(self, text: str, rows: list[int]) -> None:
+        """One notice for all these plays, with their `count` and the first few `rows`."""
+        listed = ", ".join(map(str, rows[:10])) + "…" * (len(rows) > 10)
+        self.notices.append(self.remark(0, text, count=len(rows), rows=listed))
+
     def refuse(self, row: int, refusal: Refusal) -> None:
         if len(self.problems) < MAX_PROBLEMS:
             self.problems.append(Remark(self.file, row, refusal.phrase))
@@ -149,6 +154,13 @@ class Reading:
         `seen` counts identical plays across the sheets of one workbook.
         """
         check_count(len(self.plays) + len(plays))
+        if rows := [play.row for play in plays if clear_rival_starters(play.record)]:
+            self.note_rows(
+                gettext_noop(
+                    "Plays in which several sides went first, so that none is kept: %(count)s (row %(rows)s)."
+                ),
+                rows,
+            )
         times = [play.record.played_at for play in plays]
         back = sum((before > after) - (before < after) for before, after in pairwise(times))
         seen = Counter() if seen is None else seen

@@ -16,7 +16,6 @@ from transfer.readers.questions import NO_GUESTS
 
 _SAME = gettext_noop("These columns seem to hold the same thing: %(headers)s. Which one counts?")
 _WHOSE = gettext_noop("Whose results are in these columns: %(headers)s?")
-DETAILS = ("played_as", "first", "parts")
 _X_IS_A_DRAW = dict.fromkeys("xX", "draw")
 _NAME_AND_SCORE = re.compile(r"(.*?[^\s:(=])[\s:(=]+(-?[0-9][0-9.]*)\)?")
 
@@ -35,7 +34,7 @@ class Chair:
     """The columns in which a row keeps one side: its names, and its results by role."""
 
     names: list[Column]
-    parts: dict[str, int] = field(default_factory=dict)
+    results: dict[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         first = self.names[0]
@@ -63,11 +62,11 @@ def chairs_of(table: Table) -> list[Chair]:
         chairs = [Chair([column], {"score": column.index}) for column in table.having("results")]
         for chair in chairs:
             own = (each for each in table.having("place", "outcome") if digest(each.owner) == digest(chair.owner))
-            chair.parts |= {column.role: column.index for column in own}
-        for column in table.having(*DETAILS):
+            chair.results |= {column.role: column.index for column in own}
+        for column in table.having(*r.SEAT_FIELDS.keys() & r.DETAILS):
             if not (named := [chair for chair in chairs if headers.begins_with(column.header, chair.owner)]):
                 raise Unclear(_WHOSE, [column])
-            max(named, key=lambda chair: len(chair.owner)).parts[column.role] = column.index
+            max(named, key=lambda chair: len(chair.owner)).results[column.role] = column.index
         return chairs
     chairs = _sides(table)
     by_seat = {chair.seat: chair for chair in chairs}
@@ -85,7 +84,7 @@ def chairs_of(table: Table) -> list[Chair]:
         else:
             raise Unclear(_SAME if len(chairs) == 1 else _WHOSE, found)
         for chair, column in pairs:
-            chair.parts[role] = column.index
+            chair.results[role] = column.index
     if table.having("result") and table.having("player") and len(chairs) != 2:
         raise Unclear(_WHOSE, table.having("result"))
     if table.having("player") and not (
@@ -130,9 +129,7 @@ class Seating:
         """`before` sides are in this session already. `scoring` says what a score cell holds, if not a score."""
         sides: list[Side] = []
         for chair in self.chairs:
-            given = {role: row[index] for role, index in chair.parts.items() if row[index]}
-            if not self.own and given.get("played_as") in cells.NOTHING:
-                del given["played_as"]
+            given = self.given(row, chair.results)
             names = self._names(chair, row, given)
             together = len(chair.names) > 1 or self.options.names_in_a_cell == "team"
             rank = self._rank(chair, before + len(sides) + 1, row)
@@ -143,6 +140,14 @@ class Seating:
                 sides.append(Side(team, seats, chair))
         return sides
 
+    def given(self, row: list[str], columns: dict[str, int]) -> dict[str, str]:
+        """The cells that say something, by role. In a club's own sheet, a dash is no faction or map."""
+        return {
+            role: text
+            for role, index in columns.items()
+            if (text := row[index]) and (self.own or text not in cells.NOTHING or role not in r.DETAILS)
+        }
+
     def _names(self, chair: Chair, row: list[str], given: dict[str, str]) -> list[str]:
         if given.get("role", r.PLAYER).casefold() != r.PLAYER:
             return [""]
@@ -150,7 +155,7 @@ class Seating:
         texts = [text for text in texts if text and (self.own or text not in cells.NOTHING)]
         if chair.role == "results":
             return [chair.owner] * len(texts)
-        results = (text for role, text in given.items() if role not in DETAILS and text != r.PLAYER)
+        results = (text for role, text in given.items() if role not in r.DETAILS and text != r.PLAYER)
         if not texts and (result := next((text for text in results if not cells.says_no(text)), "")):
             raise Refusal(gettext_noop("The result “%(text)s” has no player's name."), text=result[:40])
         if len(texts) == 2 and digest(texts[0]) == digest(texts[1]) not in self.guests:

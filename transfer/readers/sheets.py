@@ -31,7 +31,11 @@ def read(reading: Reading, rows: Rows, options: Options, seen: Counter[str] | No
         if all(question.option != "names_in_a_cell" for question in reading.questions):  # Its answer may settle this.
             reading.ask("column", table.header_row + 1, unclear.phrase.text, **unclear.phrase.values)
         return
-    if table.layout == "duels" and (unread := table.having("score")) and not any(each.parts for each in seating.chairs):
+    if (
+        table.layout == "duels"
+        and (unread := table.having("score"))
+        and not any(each.results for each in seating.chairs)
+    ):
         text = gettext_noop("The column “%(header)s” is read only for draws.")
         reading.notices.append(reading.remark(0, text, header=unread[0].label))
     if not options.zero:
@@ -93,7 +97,7 @@ class Sheet:
     ) -> None:
         self.reading, self.seating, self.options = reading, seating, options
         self.at, self.own, self.source = seating.at, seating.own, f"sheet {len(reading.sheets)}"
-        where = [chair.parts["score"] for chair in seating.chairs if "score" in chair.parts]
+        where = [chair.results["score"] for chair in seating.chairs if "score" in chair.results]
         scores = where + [column.index for column in table.having("winner_score", "loser_score")]
         rows = {line.cells[index]: line.number for group in groups[::-1] for line in group[::-1] for index in scores}
         if self.own and not any("," in text for text in rows):  # Or a spreadsheet has saved it anew.
@@ -102,6 +106,7 @@ class Sheet:
         # With nothing else to tell who won, the score cells may hold places or outcomes.
         self.scores_only = not table.having("place", "outcome", "winner", "finisher", "result")
         self.scored = questions.games_of_scores(reading, groups, where, options) if self.scores_only else set()
+        self.of_the_session = {name: self.at[name] for name in r.SESSION_FIELDS if name in self.at and name != "notes"}
         self.states_facts = self.at.keys() & {*FACT_ROLES, "brought_by"}
         self.provisional = any(question.option in OF_THE_PLAN for question in reading.questions)
 
@@ -152,7 +157,7 @@ class Sheet:
             )
         elif scoring:
             rules = GameRules(scoring=scoring)
-        details = {name: cell(name) for name in r.DETAILS if name in self.at and name != "notes"}
+        details = self.seating.given(line.cells, self.of_the_session)
         game = self.reading.title(line.game or self.options.game or "?", rules)
         if self.states_facts and game not in self.reading.facts:
             self._note_facts(game, {role: cell(role) for role in self.states_facts})

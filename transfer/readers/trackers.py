@@ -10,16 +10,15 @@ from itertools import count
 from typing import Any
 
 from core.messages import Refusal, gettext_noop
-from core.names import MAX_NAME, name_key, tidy
+from core.names import MAX_NAME, name_key, storable, tidy
 from matches import records as r
 from matches.facts import FACTS, check_facts
 from matches.fields import AND, MAX_JOINED
-from matches.results import GameRules, has_one_starter
+from matches.results import GameRules
 from transfer.readers import cells
 from transfer.readers.dates import parse_date
 from transfer.readers.plays import Options, Reading, check_seats, in_zone
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _SCORELINE = re.compile(r"[0-9]{1,9}(?: ?[-–:] ?[0-9]{1,9})+")
 
 
@@ -60,7 +59,7 @@ def _known(texts: dict[str, str]) -> dict[str, Any]:
 
 def names(*texts: str, most: int = MAX_JOINED) -> list[str]:
     """As many as can be stored of the names in these texts."""
-    found = (tidy(_CONTROL.sub(" ", name))[:MAX_NAME].strip() for text in texts for name in text.split(AND))
+    found = (tidy(storable(name))[:MAX_NAME].strip() for text in texts for name in text.split(AND))
     return list({name_key(name): name for name in found if name}.values())[:most]
 
 
@@ -79,9 +78,6 @@ def record_of(reading: Reading, game: int, when: str, seats: list[tuple[r.Seat, 
     if not (moment := moment or parse_date(options.date, options.date_order or "dmy")):
         raise Refusal(gettext_noop("“%(text)s” is not a date. Write it like 2024-03-18."), text=when[:40])
     record = r.Record(game, in_zone(moment, options.zone), [seat for seat, _ in seats])
-    if not has_one_starter(record):
-        for seat in record.seats:
-            seat.first = False
     texts = [text for _, text in seats]
     if (scores := _scores(texts)) is None:
         # Notes name nobody, so that anonymizing a player leaves no trace. The texts are in the order of the seats.
@@ -108,11 +104,11 @@ def _scores(texts: list[str]) -> list[float | None] | None:
 
 
 def describe(record: r.Record, location: str, minutes: str, *notes: str) -> None:
-    record.location = " ".join(_CONTROL.sub(" ", location).split())[: r.MAX_LOCATION]
+    record.location = " ".join(storable(location).split())[: r.MAX_LOCATION]
     if minutes.isdecimal() and len(minutes) < 9 and 0 < int(minutes) <= r.MAX_MINUTES:
         record.duration = int(minutes)
     add_notes(record, *notes)
 
 
 def add_notes(record: r.Record, *notes: str) -> None:
-    record.notes = _CONTROL.sub(" ", "\n".join(filter(None, (record.notes, *notes))))[: r.MAX_NOTES].strip()
+    record.notes = storable("\n".join(filter(None, (record.notes, *notes))))[: r.MAX_NOTES].strip()

@@ -142,7 +142,7 @@ class Command(commands.Command):
         self.section("Please note", map(_line, reading.notices))
         games = (f"{game.name}: {game.kind}, {r.SCORINGS[game.scoring].lower()}" for game in plan.games.new())
         self.section("New games", games, limit=1000)
-        self.section("Games that get shelf details or a score pad", plan.completed_games)
+        self.section("Games that get shelf details or a score pad", plan.completion.game_names)
         self.section("New players", (player.name for player in plan.players.new()))
         for names in (plan.players, plan.games):
             pairs = (f"“{names.used[at].name}” and “{other}”" for at, other in names.lookalikes().items())
