@@ -1,77 +1,27 @@
-// The score pad. Its cells have no names: each seat keeps its parts in one hidden input, which drafts and the outbox hold.
+// The score pad's grid: a row for each round or category, a column for each side, and the totals.
 const scorePad = (() => {
   const { form, part, seats, input } = logForm;
+  const { key, read, written, partsOf, pointsOf, isScored, totalOf, misses, setParts } = seatParts;
+  const { isRound, categories } = padSetup;
   const pad = part("pad");
-  const NUMBER = "(?:\\d+(?:\\.\\d*)?|\\.\\d+)";
-  const SUM = new RegExp(`^[-+ ]*${NUMBER}(?: *[-+][-+ ]*${NUMBER})*[+ ]*$`);
-  const THOUSANDS = /(^|[^\d.,])[1-9]\d{0,2},\d{3}(?!\d)/;
+  const WIDE = 6; // More columns than these scroll sideways.
+  const CRAMPED = 24; // With more digits than these across the row, they are drawn smaller.
   const figures = new Intl.NumberFormat(document.documentElement.lang, { useGrouping: false, maximumFractionDigits: 9 });
-  let game = null;
   let rows = []; // Each with its label, and whether it subtracts.
   let drawn = []; // The seats that have columns.
-  let made = null; // The pad that the member has made or changed, and for which game.
-  let owners = []; // For each line of its text, the row that it last named.
   let wakeLock = null;
 
-  const isRound = (label) => /^[1-9]\d*$/.test(label) && Number(label) <= pad.dataset.most;
-  const key = (label) => label.toLowerCase();
-  const rounded = (number) => Number(number.toFixed(9));
   const teamOf = (seat) => input(seat, "team").value.trim();
   const mates = (seat) => seats().filter((other) => other !== seat && teamOf(seat) && key(teamOf(other)) === key(teamOf(seat)));
-  const scoredMates = (seat) => mates(seat).filter((other) => partsOf(other).length);
-  const nameOf = (seat) => (mates(seat).length && !scoredMates(seat).length ? teamOf(seat) : seat.getAttribute("aria-label"));
+  const nameOf = (seat) => (mates(seat).length && !mates(seat).some(isScored) ? teamOf(seat) : seat.getAttribute("aria-label"));
   const cells = () => [...part("pad-rows").querySelectorAll("input")];
   const copy = (id) => part(id).content.firstElementChild.cloneNode(true);
-  const typedPad = () => ({ game, pad: form.pad.value, rounds: form.pad_rounds.checked });
-  const isFilled = () => seats().some((seat) => partsOf(seat).length);
-
-  // As `parse_score` reads it on the server. What is no score stays text, for the server to refuse as well.
-  function read(text) {
-    const plain = text.replace(/,/g, ".").replace(/[−–]/g, "-").trim();
-    if (!SUM.test(plain) || THOUSANDS.test(text)) return text;
-    const terms = [...plain.matchAll(new RegExp(`([-+ ]*)(${NUMBER})`, "g"))];
-    return rounded(terms.reduce((sum, [, signs, number]) => sum + number * (-1) ** (signs.split("-").length - 1), 0));
-  }
-
-  function partsOf(seat) {
-    try {
-      return Object.entries(JSON.parse(input(seat, "parts").value));
-    } catch {
-      return [];
-    }
-  }
-
-  const partOf = (seat, label) => partsOf(seat).find(([own]) => key(own) === key(label))?.[1];
-  const numberOf = (points) => (typeof points === "string" ? Number(read(points.replace(/[-+ ]+$/, ""))) || 0 : points);
-  const totalOf = (seat) => rounded(partsOf(seat).reduce((sum, [, points]) => sum + numberOf(points), 0));
-
-  // A score that was typed by hand is never overwritten.
-  function setParts(seat, parts) {
-    const follows = !input(seat, "score").value.trim() || (partsOf(seat).length && !misses(seat));
-    input(seat, "parts").value = parts.length ? JSON.stringify(Object.fromEntries(parts)) : "";
-    if (follows) showTotal(seat);
-  }
-
-  function showTotal(seat) {
-    input(seat, "score").value = partsOf(seat).length ? figures.format(totalOf(seat)).replace(",", ".") : "";
-  }
-
-  function misses(seat) {
-    const score = input(seat, "score").value;
-    return partsOf(seat).length && score.trim() && read(score) !== totalOf(seat);
-  }
 
   // A team has one column: that of whoever has its points, or else of its first member.
   function columns() {
     const leads = (seat) => mates(seat).every((other) => seats().indexOf(other) > seats().indexOf(seat));
-    const typing = (seat) => document.activeElement.seat === seat;
-    return seats().filter((seat) => partsOf(seat).length || typing(seat) || (leads(seat) && !scoredMates(seat).length && !mates(seat).some(typing)));
-  }
-
-  // For each line of the pad's text, its category, or null if it has none.
-  function padLines() {
-    const lines = form.pad.value.split("\n").map((line) => line.trim().replace(/\s+/g, " ").match(/^([-−–+]?) ?(.*)/));
-    return lines.map(([, sign, label]) => (label && !isRound(label) ? { label, minus: !["", "+"].includes(sign) } : null));
+    const inUse = (seat) => isScored(seat) || document.activeElement.seat === seat;
+    return seats().filter((seat) => inUse(seat) || (leads(seat) && !mates(seat).some(inUse)));
   }
 
   // Rounds, with an empty one after the last; the game's categories; and whatever else this session has points in.
@@ -81,11 +31,11 @@ const scorePad = (() => {
     const count = Math.min(form.pad_rounds.checked || last ? last + 1 : 0, pad.dataset.most);
     const found = new Map();
     const rounds = Array.from({ length: count }, (_, n) => ({ label: String(n + 1) }));
-    const emptied = rows.filter((row) => row.used); // Its row stays while a last cell is being retyped.
-    for (const row of [...rounds, ...padLines().filter(Boolean), ...emptied, ...stored.map(([label]) => ({ label }))]) {
-      const own = stored.filter(([label]) => key(label) === key(row.label));
-      const gives = own.some(([, points]) => typeof points === "number" && points > 0);
-      if (!found.has(key(row.label))) found.set(key(row.label), { label: row.label, minus: row.minus && !gives, used: row.used || own.length > 0 });
+    // While a cell is typed in, no row moves or goes, though it be emptied.
+    const kept = document.activeElement.row ? rows : [];
+    for (const row of [...rounds, ...categories(), ...kept, ...stored.map(([label]) => ({ label }))]) {
+      const gives = stored.some(([label, points]) => key(label) === key(row.label) && typeof points === "number" && points > 0);
+      if (!found.has(key(row.label))) found.set(key(row.label), { label: row.label, minus: Boolean(row.minus) && !gives });
     }
     return [...found.values()];
   }
@@ -111,28 +61,31 @@ const scorePad = (() => {
     const lines = rows.map((row) => old.get(JSON.stringify([row.label, row.minus])) ?? drawRow(row));
     for (const line of [...box.children]) if (!lines.includes(line)) line.remove();
     lines.forEach((line, n) => box.children[n] === line || box.insertBefore(line, box.children[n] ?? null));
-    part("pad-grid").classList.toggle("crowded", drawn.length > 6);
+    part("pad-grid").classList.toggle("crowded", drawn.length > WIDE);
+    const sides = new Map(drawn.map((seat) => [seat, { name: nameOf(seat), own: pointsOf(seat) }]));
     for (const cell of cells()) {
-      const points = partOf(cell.seat, cell.row.label);
-      cell.setAttribute("aria-label", `${cell.closest(".pad-row").getAttribute("aria-label")}, ${nameOf(cell.seat)}`);
+      const { name, own } = sides.get(cell.seat);
+      const points = own.get(key(cell.row.label));
+      cell.setAttribute("aria-label", `${cell.closest(".pad-row").getAttribute("aria-label")}, ${name}`);
+      cell.isBad = typeof points === "string";
       if (cell === document.activeElement) continue;
-      cell.value = typeof points === "number" ? figures.format(cell.row.minus ? Math.abs(points) : points) : points ?? "";
-      cell.classList.toggle("long", cell.value.length * drawn.length > 24);
-      cell.setAttribute("aria-invalid", typeof points === "string");
+      cell.value = typeof points === "number" ? written(cell.row.minus ? Math.abs(points) : points) : points ?? "";
+      cell.classList.toggle("long", cell.value.length * drawn.length > CRAMPED);
+      cell.setAttribute("aria-invalid", cell.isBad);
     }
   }
 
   function drawTotals() {
-    const totals = drawn.filter((seat) => partsOf(seat).length).map(totalOf);
+    const totals = drawn.filter(isScored).map(totalOf);
     const best = Math[form.dataset.scoring === "lowest" ? "min" : "max"](...totals);
     const decides = form.dataset.shows === "score" && (totals.length < drawn.length || totals.some((total) => total !== best));
     part("pad-totals").replaceChildren(...drawn.map((seat) => {
       const column = copy("pad-total");
       const [name, total, leading] = column.children;
-      const scored = partsOf(seat).length > 0;
+      const scored = isScored(seat);
       name.textContent = name.title = nameOf(seat);
       total.textContent = scored ? figures.format(totalOf(seat)) : "–";
-      total.classList.toggle("long", total.textContent.length * drawn.length > 24);
+      total.classList.toggle("long", total.textContent.length * drawn.length > CRAMPED);
       leading.hidden = !column.classList.toggle("leading", decides && scored && totalOf(seat) === best);
       return column;
     }));
@@ -140,7 +93,7 @@ const scorePad = (() => {
 
   // What stands in the way of saving: the cell or the score at fault, and why. A cell may be half typed until then.
   function problem(saving) {
-    const bad = cells().find((cell) => (saving || cell !== document.activeElement) && typeof partOf(cell.seat, cell.row.label) === "string");
+    const bad = cells().find((cell) => cell.isBad && (saving || cell !== document.activeElement));
     if (bad) return { field: bad, text: pad.dataset.bad.replace("…", () => bad.value) };
     const missed = seats().find(misses);
     if (!missed) return null;
@@ -165,54 +118,24 @@ const scorePad = (() => {
   }
 
   logForm.onDraw((used, anew) => {
-    if (anew || used.game !== game) rows = owners = [];
-    game = used.game;
-    if (anew) made = form.pad_changed.checked ? typedPad() : null;
-    // It goes along to another game, unless that has a pad of its own.
-    form.pad_changed.checked = Boolean(made) && (made.game === game || !(used.pad || used.rounds));
-    const { pad: text = "", rounds = false } = form.pad_changed.checked ? made : used;
-    if (form.pad.value !== text) form.pad.value = text;
-    form.pad_rounds.checked = rounds;
     rows = findRows();
     pad.hidden = !rows.length && !form.pad_changed.checked;
     part("make-pad").hidden = !pad.hidden;
-    if (anew) pad.open = isFilled() || form.pad_changed.checked;
+    if (anew) pad.open = seats().some(isScored) || form.pad_changed.checked;
     part("pad-grid").hidden = !rows.length || !seats().length;
     part("pad-empty").hidden = seats().length > 0;
     drawGrid();
   });
 
-  // These run before the form's own listeners, which redraw it and keep the draft.
+  // This runs before the form's own listeners, which redraw it and keep the draft.
   part("pad-rows").addEventListener("input", ({ target: { seat, row, value } }) => {
     const typed = read(value);
     const points = row.minus && typeof typed === "number" ? -Math.abs(typed) : typed;
-    const all = rows.map(({ label }) => [label, label !== row.label ? partOf(seat, label) : value.trim() ? points : undefined]);
-    setParts(seat, all.filter(([, own]) => own !== undefined));
+    const own = pointsOf(seat);
+    if (value.trim()) own.set(key(row.label), points);
+    else own.delete(key(row.label));
+    setParts(seat, rows.filter(({ label }) => own.has(key(label))).map(({ label }) => [label, own.get(key(label))]));
   });
-
-  // A line that is retyped, or given a minus, takes this session's points with it.
-  part("pad-setup").addEventListener("beforeinput", () => {
-    if (!owners.length) owners = padLines();
-  });
-  part("pad-setup").addEventListener("input", () => {
-    made = typedPad();
-    rows = [];
-    const lines = padLines();
-    const retyped = lines.filter((row, n) => row && JSON.stringify(row) !== JSON.stringify(owners[n]));
-    if (lines.length !== owners.length || retyped.length > 1) return void (owners = lines);
-    const [row] = retyped;
-    if (!row || lines.some((other) => other && other !== row && key(other.label) === key(row.label))) return;
-    const [was] = owners.splice(lines.indexOf(row), 1, row);
-    if (was && !lines.some((other) => other && other !== row && key(other.label) === key(was.label))) movePoints(was, row);
-  });
-
-  function movePoints(from, to) {
-    const signed = (points) => (typeof points === "string" || to.minus === from.minus ? points : Math.abs(points) * (to.minus ? -1 : 1));
-    for (const seat of seats()) {
-      if (partOf(seat, from.label) === undefined || (key(to.label) !== key(from.label) && partOf(seat, to.label) !== undefined)) continue;
-      setParts(seat, partsOf(seat).map(([label, points]) => (key(label) === key(from.label) ? [to.label, signed(points)] : [label, points])));
-    }
-  }
 
   function moveOn(cell) {
     (cells()[cells().indexOf(cell) + 1] ?? part("save")).focus();
@@ -226,20 +149,6 @@ const scorePad = (() => {
     target.closest(".pad-row").querySelector("small").textContent = nameOf(target.seat); // Its column's head may be cut short.
   });
   part("pad-rows").addEventListener("focusout", () => setTimeout(drawGrid)); // A sum then shows as its value.
-
-  part("make-pad").addEventListener("click", () => {
-    made = typedPad();
-    pad.open = part("pad-setup").open = true;
-    part("more").open = false;
-    logForm.changed();
-    form.pad.focus();
-  });
-
-  part("seats").addEventListener("focusout", ({ target }) => {
-    if (!target.matches(".by-score") || target.value.trim() || !partsOf(target.closest(".seat")).length) return;
-    showTotal(target.closest(".seat"));
-    logForm.changed();
-  });
 
   pad.addEventListener("toggle", keepAwake);
   document.addEventListener("visibilitychange", keepAwake);
