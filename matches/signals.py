@@ -1,4 +1,4 @@
-"""What merging and anonymizing mean for sessions."""
+"""What merging and anonymizing mean for sessions and games, and what a score that is written alone means."""
 
 from dataclasses import replace
 from typing import Any

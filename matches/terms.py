@@ -112,10 +112,8 @@ def hand_over(old: int, kept: int) -> None:
 
 def sessions_using(game: int, field: str, name: str) -> Iterator[int]:
     """Their ids, once for each seat."""
-    kind, rows = (
-        r.TEXTS[field],
-        columns_of(field, game).filter(**{f"{field}__contains": r.TEXTS[field].stored_as(name)}),
-    )
+    kind = r.TEXTS[field]
+    rows = columns_of(field, game).filter(**{f"{field}__contains": kind.stored_as(name)})
     return (pk for pk, column in rows.iterator(20) if name in kind.texts(kind.load(column)))
 
 
