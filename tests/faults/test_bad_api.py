@@ -45,7 +45,9 @@ def test_one_bad_value_in_a_good_request(site, report):
     client = Client(site, **fill(site, 20)[0])
     seats = [{"player": name, "score": score, "place": None, "team": ""} for score, name in enumerate(PLAYERS[:2])]
     session = {"game": GAMES[0], "played_at": "2020-01-01T10:00Z", "scores": seats, "weight": 1, "duration": 5}
-    session |= {"location": "", "notes": ""}
+    session |= {"location": "", "notes": "", "variant": "Winter", "expansions": ["Frost"]}
+    seats[0] |= {"score": None, "played_as": "Cats", "first": True, "parts": {"Birds": 3, "1": "1+1"}}
+    shelf = {"weight": 2, "min_players": 2, "minutes": 5, "bgg_id": 1, "brought_by": PLAYERS[0], "pad": "Birds"}
     contender = {"rating": 1000, "score": 1, "sessions": 3, "deviation": 80, "volatility": 0.06}
     calculation = {"system": "glicko2", "players": [contender, contender | {"score": 2}]}
     requests = [
@@ -53,6 +55,7 @@ def test_one_bad_value_in_a_good_request(site, report):
         ("PUT", "sessions/1", session | {"version": ""}),
         ("POST", "players", {"name": "Newcomer"}),
         ("POST", "games", {"name": "Go", "rated": True}),
+        ("PUT", "games/1", shelf),
         ("POST", "calculate", calculation),
         ("POST", "calculate", calculation | {"system": "elo", "parameters": {"k": 32, "d": 400, "w": 1}}),
     ]

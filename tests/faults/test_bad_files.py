@@ -22,6 +22,7 @@ SAMPLES = {
     "csv": [path.read_bytes() for path in sorted(files.CASES.glob("*.?sv"))],
     "xlsx": [files.workbook(Plays=SHEET)],
     "bgstats": [files.bgstats(SEATS, {"playerScores": SEATS[:2], "locationRefId": 1, "durationMin": 45})],
+    "details": [(files.CASES / "details.json").read_bytes()],
     "bgg": [files.bgg(files.bgg_play(1, ("Ann", "ann", 3, 1), ("Bo", "", 2, 0), more='quantity="1" length="45"'))],
 }
 RESTORE_EACH = """
@@ -65,6 +66,7 @@ def test_imports(site, report):
     rng, client, imported = random.Random(8), Client(site, **fill(site, 20)[0]), 0
     uploads = [mutate(rng, rng.choice(samples)) for samples in SAMPLES.values() for _ in range(size(8, 100))]
     for data in uploads:
+        assert client.send("POST", "/sessions/new/file/", {}, files={"file": data}).status_code < 500, data
         if not (draft := client.upload(data)):
             continue
         answers = [client.get(f"{draft}{step}/") for step in ("columns", "scope", "names", "repeats", "preview")]

@@ -21,7 +21,7 @@ SEATS = {f"seats-{n}-{name}": text for n in (0, 1) for name, text in (("player",
 SENSIBLE = SEATS | {
     **dict.fromkeys(["password", "password1", "password2", "new_password1"], PASSWORD),
     **{"game": GAMES[0], "first_day": "2020-01-01", "last_day": "2020-01-03", "rating": "1200", "rematch": "1"},
-    "accepted": "no_result solo too_few by_outcome disagree",
+    "accepted": "no_result solo too_few by_outcome disagree parts off_pad less_pad",
 }
 """For inputs that start empty, so that one bad value gets past the checks of the others."""
 
@@ -33,6 +33,7 @@ TABLES = {
     "sessions/": "matches_session",
     "changes/": "core_entry WHERE action = 'changed'",
     "players/": "players_player WHERE NOT anonymized AND id > 2",
+    "games/details/": "matches_term",
     "games/": "matches_game",
     "seasons/": "ratings_season",
     "accounts/tokens/": "players_token",
@@ -172,6 +173,8 @@ class Club:
             olga.post(f"{olga.upload(PLAYS.format(47))}confirm/")
         elif prefix == "manage/import/draft/":
             olga.upload(PLAYS.format(48))  # A correction of that one, so that every step has a form.
+        elif prefix == "games/details/":
+            olga.api("PUT", "sessions/1", olga.api("GET", "sessions/1").json() | {"variant": "Winter"})
         elif prefix == "changes/":
             olga.api("PUT", "sessions/1", olga.api("GET", "sessions/1").json() | {"notes": "Edited"})
         else:
