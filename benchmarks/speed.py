@@ -167,7 +167,7 @@ def writes(browser: Browser) -> Timings:
         }
 
     def correct(session: int, repeats: int = REPEATS, **values: str) -> float:
-        path, opened = f"/sessions/{session}/edit/", {}
+        path, opened = f"/sessions/{session}/edit/", {"accepted": "parts"}  # New scores drop the old parts.
 
         def open_form() -> None:
             opened["opened"] = OPENED.findall(_unzipped(browser.send(path)).decode())[0]
