@@ -17,11 +17,10 @@ from core.names import MAX_NAME
 from core.queries import MAX_ID
 from core.roster import N, get_named
 from matches.fields import MAX_SCORE
-from matches.records import MAX_PARTS
 from players.models import Member, Token
 
 T = TypeVar("T")
-MAX_KEYS = MAX_PARTS
+MAX_KEYS = 50
 Id = Annotated[int, Field(ge=1, le=MAX_ID)]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 NameOrId = Annotated[StrictInt, Field(ge=1, le=MAX_ID)] | Name
@@ -31,10 +30,10 @@ Kind = Literal["competitive", "cooperative", "solo"]
 Scoring = Literal["highest", "lowest", "places", "outcome"]
 
 
-def few_keys(data: Any) -> Any:
+def few_keys(data: Any, *, most: int = MAX_KEYS) -> Any:
     """Pydantic would write out an error for every key, however many there are."""
-    if isinstance(data, dict) and len(data) > MAX_KEYS:
-        raise ValueError(f"an object has at most {MAX_KEYS} keys")
+    if isinstance(data, dict) and len(data) > most:
+        raise ValueError(f"an object has at most {most} keys")
     return data
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any, Literal, get_type_hints
 
 from django.db import transaction
@@ -53,6 +54,7 @@ ALWAYS_SENT = {
 }
 """Left out, these count as sent with their defaults. Never add to them: a caller must not erase what it cannot know."""
 Sum = Annotated[str, Field(max_length=MAX_LENGTH)]
+Parts = Annotated[dict[str, Number | Sum], BeforeValidator(partial(few_keys, most=r.MAX_PARTS))]
 Outcome = Literal["", "win", "draw", "loss"]
 
 
@@ -83,7 +85,7 @@ class SessionFilter(Paging):
 class NewScore(Strict):
     player: NameOrId | None = Field(None, description="A name or an id. Null for a guest or a bot.")
     score: Number | Sum | None = Field(None, description="A number, or a sum as text.")
-    parts: Annotated[dict[str, Number | Sum], BeforeValidator(few_keys)] = Field(
+    parts: Parts = Field(
         {}, description="Points by category or round, in order. They add up to the score, or with none, give it."
     )
 

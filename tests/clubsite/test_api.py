@@ -100,4 +100,4 @@ def test_a_flood_of_keys_is_refused_as_one_error(db, field):
     body = {"": flood, "parameters": {"parameters": flood}, "players.0": {"players": [flood, *players]}}[field]
     response = api_of(None)("post", "calculate", {"players": players} | body)
     assert (response.status_code, response.json()["field"]) == (422, field)
-    assert "at most 100 keys" in response.json()["detail"]
+    assert "at most 50 keys" in response.json()["detail"]

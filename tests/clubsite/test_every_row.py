@@ -28,6 +28,7 @@ from tests.site_map import ACTION, PAGE, SITE, furnish
 from transfer.models import Draft, Import
 
 HOSTILE = "\"'><i x=1>"
+LINKS_OUT = re.compile(r'<a [^>]*href="https://(app\.bgstatsapp|boardgamegeek)\.com/')
 
 
 @pytest.fixture
@@ -143,7 +144,7 @@ def unescaped_pages(gaps, olga):
     responses["conflict"] = client.post(f"/sessions/{session.pk}/edit/", mine)
     responses["refusal"] = client.post("/sessions/new/", mine | {"game": HOSTILE, "seats-0-score": HOSTILE})
     for name, response in responses.items():
-        assert not re.search(r'(src|<link[^>]*href)="(https?:)?//| style="| on\w+="', response.text), name
+        assert not re.search(r'(src|href)="(https?:)?//| style="| on\w+="', LINKS_OUT.sub("", response.text)), name
         assert "default-src 'self'" in response["Content-Security-Policy"]
         assert "unsafe" not in response["Content-Security-Policy"]
     return {name for name, response in responses.items() if "<i x=1>" in response.text}
