@@ -52,6 +52,8 @@ def find_surprise(record: r.Record, rules: GameRules) -> Surprise | None:
 
 def lost_parts(before: r.Record, after: r.Record) -> Surprise | None:
     """An edit of a score alone drops that seat's parts."""
+    if not any(seat.parts for seat in before.seats):
+        return None
     pairs = r.counterparts([seat.to_json() for seat in after.seats], before.seats).items()
     seats = [(after.seats[now], before.seats[was]) for now, was in pairs]
     lost = [seat for seat, old in seats if old.parts and not seat.parts and seat.score != old.score]
